@@ -1,0 +1,1 @@
+"""A web workbench for post-editing machine translation."""

@@ -1,0 +1,1 @@
+"""Statistics, report sections, pricing and estimators: tables in, results out."""

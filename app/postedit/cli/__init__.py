@@ -1,0 +1,37 @@
+"""Commands: parse, call a service, print.
+
+Each module here that defines `command` is one command. They import services inside their functions,
+which keeps `postedit --help` from loading the libraries behind them.
+"""
+
+import importlib
+import pkgutil
+from typing import Any
+
+import click
+
+from postedit.core.errors import PosteditError
+from postedit.version import __version__
+
+
+class Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except PosteditError as error:
+            raise click.ClickException(str(error)) from None
+        except OSError as error:
+            if error.filename is None:
+                raise
+            raise click.ClickException(f"{error.filename}: {error.strerror}") from None
+
+
+@click.group(cls=Commands, name="postedit")
+@click.version_option(__version__)
+def main() -> None:
+    """A workbench for post-editing machine translation."""
+
+
+for _module in pkgutil.iter_modules(__path__):
+    if _command := getattr(importlib.import_module(f"{__name__}.{_module.name}"), "command", None):
+        main.add_command(_command)

@@ -1,0 +1,1 @@
+"""Events, replay, timing, edit metrics and ratings: plain data, pure functions."""

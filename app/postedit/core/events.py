@@ -1,0 +1,77 @@
+"""The log: what happened in a visit. Everything else is derived from it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import NamedTuple
+
+
+class Event(NamedTuple):
+    """One thing that happened. `KINDS` says what each kind keeps in the fields after `kind`."""
+
+    seq: int
+    """Counts from 0 in each visit, with no gaps."""
+    ms: int
+    """Since the visit opened, on a monotonic clock. Never less than that of the event before."""
+    kind: str
+    name: str = ""
+    text: str = ""
+    removed: str = ""
+    offset: int | None = None
+    """In code points, like `head`."""
+    head: int | None = None
+
+
+KINDS = {
+    "open": "The visit began. `text` is the text shown. `name` is empty for an ordinary opening, `resume` "
+    "after a reload, `questions` when only unanswered questions are shown (which is not counted in `visits`), "
+    "or `replace` or `repetition` when that aid changed the unit.",
+    "key": "A key went down, or repeated. `name` is its value as in `KeyboardEvent.key`. `text` is the "
+    "modifiers held (`Control`, `Alt`, `AltGraph`, `Meta`, `Shift`) and the physical key, joined by `+`.",
+    "edit": "The text changed: at `offset`, `removed` gave way to `text`. `name` is the cause: `type`, `compose`, "
+    "`delete`, `paste`, `cut`, `drop`, `undo`, `redo`, `correction`, `clear`, `restore`, `copy-source`, `draft`, "
+    "`term`, `tag`, `memory`, `replace` or `repetition`; empty where another tool did not record it.",
+    "selection": "The caret or selection moved. `offset` is its anchor and `head` the end that moves.",
+    "pointer": "The mouse, a pen or a finger. `name` is `down`, `up` or `move`; `text` is the part of the page.",
+    "scroll": "The translator scrolled.",
+    "focus": "The window gained (`name` is `in`) or lost (`out`) the focus.",
+    "visibility": "The page became `visible` or `hidden`, in `name`.",
+    "composition": "An input method's composition began (`name` is `start`) or ended (`end`, with its `text`).",
+    "break": "A break began (`name` is `start`) or ended (`end`).",
+    "idle": "The translator said whether the stretch without input from `offset` ms to `head` ms was `work` "
+    "or a `break`, in `name`.",
+    "look-up": "`text` was looked up; `name` says where: `concordance`, `glossary`, `memory` or `find`.",
+    "command": "One of the workbench's own shortcuts or buttons, in `name`. It is not a keystroke.",
+    "check": "A check on confirm warned. `name` is its id and `text` its message.",
+    "questions": "Questions were shown (`name` is `start`) or put away (`end`), before or after the close. "
+    "The time between is `assess_ms`, not `time_ms`.",
+    "answer": "The question `name` was answered with `text`; several choices are joined by `|`. `rating` is "
+    "the 1–4 post-editability, with 4 as the best, `comment` a comment, `revisit` the mark to come back (`yes` "
+    "or empty), and `draft` the number of the draft chosen where several were offered.",
+    "close": "Editing ended with `text`. `name` is `confirm`, `skip` or `leave`.",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Recorded:
+    """Totals that another tool recorded for a visit. Where given, they stand in for those of the events."""
+
+    time_ms: int | None = None
+    assess_ms: int | None = None
+    keys: Mapping[str, int] = field(default_factory=dict)
+    """By measure name, such as `keys_letter`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Visit:
+    events: Sequence[Event]
+    """In the order of `seq`."""
+    opened_at: datetime | None = None
+    browser: str = ""
+    tool: str = ""
+    """The tool that recorded the visit; empty for postedit's own editor. Only our own times can be idle."""
+    recorded: Recorded | None = None
+    logs_keys: bool = True
+    """False where the tool records no keys or mouse actions, so that those measures are empty, not 0."""
+    logs_edits: bool = True
+    """False where the tool records no changes of the text, so that the log cannot be replayed."""

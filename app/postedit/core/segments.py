@@ -1,0 +1,80 @@
+"""What there is to translate."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+DEFAULT_SYSTEM = "MT"
+"""The system of a draft whose file does not name one."""
+
+FROM_SCRATCH = "from scratch"
+"""The system of a unit that is translated with no draft."""
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    name: str
+    data: bytes = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    system: str
+    text: str
+    labels: Mapping[str, str] = field(default_factory=dict)
+    """Labels that differ between the drafts of one segment."""
+
+
+@dataclass(frozen=True, slots=True)
+class Segment:
+    id: str
+    """The file's own id, or else the number of the segment; unique in its document."""
+    source: str
+    drafts: tuple[Draft, ...] = ()
+    """At most one for each system."""
+    references: tuple[str, ...] = ()
+    labels: Mapping[str, str] = field(default_factory=dict)
+    locked: bool = False
+    """Locked or untranslatable in the file: shown as context, never opened."""
+    notes: tuple[str, ...] = ()
+    max_length: int | None = None
+    match_rate: float | None = None
+    """The translation memory's match, in per cent."""
+    tags: Mapping[str, str] = field(default_factory=dict)
+    """For each marker in the texts, the markup that it stands for, to show to the translator."""
+
+
+@dataclass(frozen=True, slots=True)
+class ColumnReading:
+    """How one column of a table, or one line-aligned file, was understood."""
+
+    header: str
+    role: str
+    """`segment_id`, `document`, `source`, `mt`, `system`, `reference`, `label` and so on."""
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    name: str
+    format: str
+    original: File
+    """The bytes into which the translation is written back."""
+    segments: tuple[Segment, ...]
+    source_lang: str = ""
+    target_lang: str = ""
+    columns: tuple[ColumnReading, ...] = ()
+    remarks: tuple[str, ...] = ()
+    """What the reader decided or passed over, in sentences for the person who brought the file."""
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    source: str
+    target: str
+    forbidden: bool = False
+    note: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class MemoryEntry:
+    source: str
+    target: str

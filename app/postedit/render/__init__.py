@@ -1,0 +1,1 @@
+"""Results to HTML, Excel, LaTeX and charts."""

@@ -1,0 +1,1 @@
+"""Use cases, shared by the commands, the web app and the jobs."""

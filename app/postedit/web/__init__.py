@@ -1,0 +1,1 @@
+"""Pages and the JSON API: parse, authorise, call a service, render."""

@@ -1,0 +1,1 @@
+"""Job definitions: take ids, call a service."""
