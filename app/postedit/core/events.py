@@ -24,19 +24,22 @@ class Event(NamedTuple):
 
 KINDS = {
     "open": "The visit began. `text` is the text shown. `name` is empty for an ordinary opening, `resume` "
-    "after a reload, `questions` when only unanswered questions are shown (which is not counted in `visits`), "
-    "or `replace` or `repetition` when that aid changed the unit.",
+    "after a reload, `questions` when only unanswered questions are shown (which is not counted in "
+    "`visits`), or `replace` or `repetition` when that aid changed the unit.",
     "key": "A key went down, or repeated. `name` is its value as in `KeyboardEvent.key`. `text` is the "
     "modifiers held (`Control`, `Alt`, `AltGraph`, `Meta`, `Shift`) and the physical key, joined by `+`.",
-    "edit": "The text changed: at `offset`, `removed` gave way to `text`. `name` is the cause: `type`, `compose`, "
-    "`delete`, `paste`, `cut`, `drop`, `undo`, `redo`, `correction`, `clear`, `restore`, `copy-source`, `draft`, "
-    "`term`, `tag`, `memory`, `replace` or `repetition`; empty where another tool did not record it.",
+    "edit": "The text changed: at `offset`, `removed` gave way to `text`. `name` is the cause: `type`, "
+    "`compose`, `delete`, `paste`, `cut`, `drop`, `undo`, `redo`, `correction`, `clear`, `restore`, `copy- "
+    "source`, `draft`, `term`, `tag`, `memory`, `replace` or `repetition`; empty where another tool did not "
+    "record it.",
     "selection": "The caret or selection moved. `offset` is its anchor and `head` the end that moves.",
-    "pointer": "The mouse, a pen or a finger. `name` is `down`, `up` or `move`; `text` is the part of the page.",
+    "pointer": "The mouse, a pen or a finger. `name` is `down`, `up` or `move`; `text` is the part of the "
+    "page.",
     "scroll": "The translator scrolled.",
     "focus": "The window gained (`name` is `in`) or lost (`out`) the focus.",
     "visibility": "The page became `visible` or `hidden`, in `name`.",
-    "composition": "An input method's composition began (`name` is `start`) or ended (`end`, with its `text`).",
+    "composition": "An input method's composition began (`name` is `start`) or ended (`end`, with its "
+    "`text`).",
     "break": "A break began (`name` is `start`) or ended (`end`).",
     "idle": "The translator said whether the stretch without input from `offset` ms to `head` ms was `work` "
     "or a `break`, in `name`.",
@@ -46,8 +49,8 @@ KINDS = {
     "questions": "Questions were shown (`name` is `start`) or put away (`end`), before or after the close. "
     "The time between is `assess_ms`, not `time_ms`.",
     "answer": "The question `name` was answered with `text`; several choices are joined by `|`. `rating` is "
-    "the 1–4 post-editability, with 4 as the best, `comment` a comment, `revisit` the mark to come back (`yes` "
-    "or empty), and `draft` the number of the draft chosen where several were offered.",
+    "the 1–4 post-editability, with 4 as the best, `comment` a comment, `revisit` the mark to come back "
+    "(`yes` or empty), and `draft` the number of the draft chosen where several were offered.",
     "close": "Editing ended with `text`. `name` is `confirm`, `skip` or `leave`.",
 }
 

@@ -4,12 +4,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 Cell = str | int | float | bool | None
+CellType = type[str] | type[int] | type[float] | type[bool]
 
 
 @dataclass(frozen=True, slots=True)
 class Column:
     name: str
-    type: type[str] | type[int] | type[float] | type[bool] = str
+    type: CellType = str
     definition: str = ""
     unit: str = ""
 
