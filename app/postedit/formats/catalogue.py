@@ -1,0 +1,78 @@
+"""Every format, and how a file is recognised as one. A new format is one module and one line in `FORMATS`.
+
+A format's module defines those of these functions that the format allows:
+
+    read_documents(file, hints, progress) -> list[Document]
+    write_translation(file, translations, hints) -> File
+    read_work(file, hints) -> list[Unit]
+    read_terms(file, hints) -> list[Term]
+    read_memory(file, hints) -> list[MemoryEntry]
+
+It is imported only when a file needs it.
+"""
+
+import importlib
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+from typing import Any
+
+from postedit.core.errors import InputError
+from postedit.core.segments import File
+
+
+@dataclass(frozen=True, slots=True)
+class Format:
+    name: str
+    title: str
+    module: str
+    extensions: tuple[str, ...]
+    root: str = ""
+    """The root element, for XML."""
+    signature: bytes = b""
+    """The first bytes, for a binary format."""
+
+    def function(self, name: str) -> Callable[..., Any] | None:
+        return getattr(importlib.import_module(f"postedit.formats.{self.module}"), name, None)
+
+
+FORMATS = {
+    format.name: format
+    for format in (
+        Format("csv", "a CSV table", "tables.format", ("csv",)),
+        Format("tsv", "a TSV table", "tables.format", ("tsv", "tab", "table")),
+        Format("xlsx", "an Excel workbook", "tables.format", ("xlsx", "xlsm")),
+        Format("jsonl", "a JSON Lines table", "tables.format", ("jsonl", "ndjson", "json")),
+        Format("parquet", "a Parquet table", "tables.format", ("parquet",), signature=b"PAR1"),
+        Format("lines", "line-aligned text", "aligned", ()),
+    )
+}
+
+_SAVE_AS = {
+    **dict.fromkeys(("xls", "xlsb", "ods", "numbers"), "save it as .xlsx or CSV"),
+    **dict.fromkeys(("doc", "odt", "rtf", "pdf", "pages"), "save it as .docx or plain text"),
+    **dict.fromkeys(("pptx", "idml", "html", "htm"), "export it from a CAT tool as XLIFF"),
+    **dict.fromkeys(("gz", "tgz", "tar", "7z", "rar", "bz2", "xz"), "unpack it, or pack it as .zip"),
+    **dict.fromkeys(("sdltm", "sdltb"), "export it from Trados as TMX or TBX"),
+}
+_ROOT = re.compile(rb"(?s)[^<\x09-\x7e]{0,4}(?:\s++|<\?.*?\?>|<!--.*?-->)*+<(?:!DOCTYPE\s+)?(?:\w+:)?(\w+)")
+
+
+def extension(name: str) -> str:
+    return PurePosixPath(name).suffix.lower().lstrip(".")
+
+
+def identify(file: File) -> Format | None:
+    """The format by the file's content, or else by its extension. None for other text."""
+    # Dropping NULs lets one pattern find the root element in UTF-16 as well.
+    root = _ROOT.match(file.data[:16384].replace(b"\0", b""))
+    for format in FORMATS.values():
+        if (format.signature and file.data.startswith(format.signature)) or (
+            root and root[1].decode().lower() == format.root
+        ):
+            return format
+    ending = extension(file.name)
+    if advice := _SAVE_AS.get(ending):
+        raise InputError(f".{ending} files cannot be read; {advice}", file=file.name)
+    return next((format for format in FORMATS.values() if ending in format.extensions), None)

@@ -1,0 +1,41 @@
+"""What the person who brought the files says about them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from postedit.core.errors import InputError
+
+ROLES = (
+    "source",
+    "mt",
+    "post_edit",
+    "reference",
+    "system",
+    "segment_id",
+    "document",
+    "translator",
+    "rating",
+    "time_ms",
+    "status",
+    "mode",
+    "position",
+    "locked",
+    "note",
+    "max_length",
+    "label",
+    "ignore",
+)
+"""What a column, or a line-aligned file, can hold."""
+
+
+@dataclass(frozen=True, slots=True)
+class Hints:
+    source_lang: str = ""
+    target_lang: str = ""
+    roles: Mapping[str, str] = field(default_factory=dict)
+    """A role for a file's name, a column's header or a column's number from 1. It overrides the guess."""
+
+    def __post_init__(self) -> None:
+        for name, role in self.roles.items():
+            if role not in ROLES:
+                raise InputError(f"{name!r} is given the role {role!r}; the roles are {', '.join(ROLES)}")

@@ -1,0 +1,162 @@
+"""Files in: work to do, finished work, plain tables, glossaries and memories."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from postedit.core.errors import InputError
+from postedit.core.progress import Progress, silent
+from postedit.core.segments import Document, File, MemoryEntry, Term
+from postedit.core.units import Unit
+from postedit.formats import aligned, limits
+from postedit.formats.catalogue import FORMATS, Format, identify
+from postedit.formats.hints import ROLES, Hints
+from postedit.formats.sorting import sort_files, unpacked
+from postedit.formats.tables import format as tables
+from postedit.formats.tables.columns import lay_out
+from postedit.formats.tables.sheet import Sheet, sheet_from_records
+from postedit.formats.tables.units import units
+from postedit.formats.zips import UniqueNames
+
+__all__ = [
+    "ROLES",
+    "Hints",
+    "Sheet",
+    "read_documents",
+    "read_memory",
+    "read_table",
+    "read_terms",
+    "read_work",
+    "units_from_rows",
+]
+
+_NO_HINTS = Hints()
+_HOLDS = {
+    "read_documents": "segments to translate",
+    "read_work": "finished post-editing",
+    "read_terms": "glossary",
+    "read_memory": "translation memory",
+}
+
+
+def _reader(file: File, format: Format, name: str) -> Callable[..., Any]:
+    if reader := format.function(name):
+        return reader
+    raise InputError(f"this is {format.title}, which holds no {_HOLDS[name]}", file=file.name)
+
+
+def read_documents(
+    files: Sequence[File], hints: Hints = _NO_HINTS, progress: Progress = silent
+) -> list[Document]:
+    """The documents in these files, with unique names. Progress is in bytes."""
+    found = sort_files(files, hints)
+    sizes = [len(file.data) for file, _ in found.whole]
+    sizes += [sum(len(part.file.data) for part in parts) for parts in found.aligned]
+    steps, whole = iter(sizes), sum(sizes)
+    start = size = 0
+
+    def share() -> Progress:
+        nonlocal start, size
+        start, size = start + size, next(steps)
+        return lambda done, total: progress(start + size * done // max(total, 1), whole)
+
+    documents: list[Document] = []
+    for file, format in found.whole:
+        documents += _reader(file, format, "read_documents")(file, hints, share())
+    documents += [aligned.document(parts, share()) for parts in found.aligned]
+    count = 0
+    for document in documents:
+        count += len(document.segments)
+        limits.check_count(document.name, count)
+        for segment in document.segments:
+            texts = (segment.source, *[draft.text for draft in segment.drafts], *segment.references)
+            limits.check_texts(document.name, segment.id, texts)
+    empty = [document.name for document in documents if not document.segments]
+    if len(empty) == len(documents):
+        raise InputError("there are no segments to translate", file=", ".join(empty))
+    remarks = [f"{name} was passed over: it has no segments." for name in empty]
+    remarks += [f"{name} was passed over: it is of no known format." for name in found.passed_over]
+    names = UniqueNames()
+    documents = [replace(d, name=names.take(d.name)) for d in documents if d.segments]
+    documents[0] = replace(documents[0], remarks=(*documents[0].remarks, *remarks))
+    progress(whole, whole)
+    return documents
+
+
+def read_work(files: Sequence[File], hints: Hints = _NO_HINTS) -> list[Unit]:
+    """The units of finished, or partly finished, work in these files."""
+    found = sort_files(files, hints)
+    work: list[Unit] = []
+    for file, format in found.whole:
+        work += _reader(file, format, "read_work")(file, hints)
+    for parts in found.aligned:
+        work += aligned.work(parts)
+    if not work:
+        raise InputError("there are no segments", file=", ".join(file.name for file in files))
+    return _checked(work, hints)
+
+
+def units_from_rows(rows: Iterable[Mapping[str, object]]) -> list[Unit]:
+    """Finished work from rows in memory, read like those of a table."""
+
+    def numbered() -> Iterable[tuple[int, Mapping[str, object]]]:
+        for number, row in enumerate(rows, 1):
+            if not isinstance(row, Mapping):
+                cause = f"a row must map column names to values, and this is a {type(row).__name__}"
+                raise InputError(cause, place=f"row {number}")
+            yield number, row
+
+    sheet = sheet_from_records("", numbered())
+    return (
+        _checked(list(units(lay_out(sheet, _NO_HINTS, finished=True), "")), _NO_HINTS) if sheet.rows else []
+    )
+
+
+def _checked(work: list[Unit], hints: Hints) -> list[Unit]:
+    for index, unit in enumerate(work):
+        limits.check_texts(
+            unit.document, unit.segment_id, (unit.source, unit.mt, unit.post_edit, *unit.references)
+        )
+        if hints.source_lang or hints.target_lang:
+            source_lang, target_lang = (
+                hints.source_lang or unit.source_lang,
+                hints.target_lang or unit.target_lang,
+            )
+            work[index] = replace(unit, source_lang=source_lang, target_lang=target_lang)
+    return work
+
+
+def read_table(file: File, known_headers: Iterable[str] = ()) -> Sheet:
+    """A plain table. The known headers, in any spelling, help to find the header row and the right sheet.
+
+    Sheets with the same header are read as one.
+    """
+    limits.check_file_size(file.name, len(file.data))
+    if (format := identify(file)) and format.name != "text" and format.module != "tables.format":
+        raise InputError(f"this is {format.title}, not a table", file=file.name)
+    return tables.read_table(file, known_headers)
+
+
+def read_terms(file: File, source_lang: str, target_lang: str) -> list[Term]:
+    """The terms of a TBX file or a table."""
+    return _entries(file, Hints(source_lang, target_lang), "read_terms")
+
+
+def read_memory(file: File, source_lang: str, target_lang: str) -> list[MemoryEntry]:
+    """The pairs of a TMX file or a table, without inline tags."""
+    return _entries(file, Hints(source_lang, target_lang), "read_memory")
+
+
+def _entries(file: File, hints: Hints, reader: str) -> list[Any]:
+    entries = []
+    for member, _ in unpacked([file]):
+        format = identify(member)
+        format = FORMATS["tsv"] if format is None or format.name == "text" else format
+        entries += _reader(member, format, reader)(member, hints)
+    limits.check_count(file.name, len(entries), "entries")
+    for number, entry in enumerate(entries, 1):
+        limits.check_texts(file.name, str(number), (entry.source, entry.target))
+    if not entries:
+        pair = f" for {hints.source_lang} to {hints.target_lang}" if hints.source_lang else ""
+        raise InputError(f"the {_HOLDS[reader]} has no entries{pair}", file=file.name)
+    return entries

@@ -1,0 +1,145 @@
+"""Tables as a format: work to do, finished work, glossaries and memories."""
+
+import importlib
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import partial
+from pathlib import PurePosixPath
+from types import ModuleType
+
+from postedit.core.errors import InputError
+from postedit.core.progress import Progress
+from postedit.core.segments import Document, File, Segment
+from postedit.core.tables import Column, Table
+from postedit.core.units import Unit
+from postedit.formats.catalogue import FORMATS, identify
+from postedit.formats.hints import Hints
+from postedit.formats.table_output import table_chunks
+from postedit.formats.tables.columns import Layout, is_known, lay_out
+from postedit.formats.tables.segments import RowGroup, group_rows, segments
+from postedit.formats.tables.sheet import Filling, Recognise, Sheet, header_key
+from postedit.formats.tables.units import units
+
+_CONTAINERS = {"xlsx": "workbook", "jsonl": "json_lines", "parquet": "parquet"}
+
+
+def _format(file: File) -> str:
+    return (identify(file) or FORMATS["tsv"]).name
+
+
+def _container(file: File) -> ModuleType:
+    return importlib.import_module(f"{__package__}.{_CONTAINERS.get(_format(file), 'delimited')}")
+
+
+def read_sheets(file: File, recognise: Recognise, headless: bool = False) -> list[Sheet]:
+    """The sheets that have rows; at least one."""
+    sheets: list[Sheet] = _container(file).read_sheets(file, recognise, headless)
+    if not any(sheet.rows for sheet in sheets):
+        header = any(sheet.header for sheet in sheets)
+        raise InputError("the table has a header and no rows" if header else "it is empty", file=file.name)
+    return [sheet for sheet in sheets if sheet.rows]
+
+
+def read_table(file: File, known_headers: Iterable[str]) -> Sheet:
+    known = set(map(header_key, known_headers))
+    sheets = read_sheets(file, lambda cell: header_key(cell) in known)
+    best = max(sheets, key=lambda sheet: len(known.intersection(map(header_key, sheet.header))))
+    parts = [sheet for sheet in sheets if [*map(header_key, sheet.header)] == [*map(header_key, best.header)]]
+    if len(parts) == 1:
+        return best
+    return replace(
+        best,
+        name=" or ".join(sheet.name for sheet in parts),
+        rows=[row for sheet in parts for row in sheet.rows],
+        row_numbers=[number for sheet in parts for number in sheet.row_numbers],
+    )
+
+
+def _layouts(file: File, hints: Hints, needed: str, finished: bool = False) -> tuple[list[Layout], list[str]]:
+    """The sheets that have a column of the needed role, and remarks on them and on the others."""
+    sheets = read_sheets(file, partial(is_known, hints=hints), headless=any(map(str.isdigit, hints.roles)))
+    layouts = [lay_out(sheet, hints, finished=finished) for sheet in sheets]
+    usable = [layout for layout in layouts if needed in layout.roles]
+    if not usable:
+        raise max(layouts, key=lambda layout: len(set(layout.roles))).missing(needed)
+    remarks = [remark for layout in usable for remark in layout.sheet.remarks]
+    remarks += [
+        f"The sheet {layout.sheet.name!r} has no {needed} column and was passed over."
+        for layout in layouts
+        if needed not in layout.roles
+    ]
+    return usable, list(dict.fromkeys(remarks))
+
+
+def _prefix(layout: Layout, layouts: list[Layout]) -> str:
+    return f"{layout.sheet.name}!" if len(layouts) > 1 else ""
+
+
+def read_documents(file: File, hints: Hints, progress: Progress) -> list[Document]:
+    layouts, remarks = _layouts(file, hints, "source")
+    if not any(layout.systems for layout in layouts):
+        remarks.append("No column holds MT, so the segments have no drafts.")
+    grouped = [(layout, group_rows(layout)) for layout in layouts]
+    names = {group.document for _, groups in grouped for group in groups}
+    if len(names) > 1:
+        remarks.append(f"The table holds {len(names)} documents; each comes back as a CSV file of its rows.")
+        return [part for layout, groups in grouped for part in _parts(layout, groups, remarks, progress)]
+    found = [
+        segment
+        for layout, groups in grouped
+        for segment in segments(layout, groups, _prefix(layout, layouts), progress)
+    ]
+    return [_document(names.pop() or file.name, file, found, layouts, remarks)]
+
+
+def _parts(layout: Layout, groups: list[RowGroup], remarks: list[str], progress: Progress) -> list[Document]:
+    """A document for each value of the document column, whose original is just its own rows."""
+    sheet = layout.sheet
+    parts: dict[str, tuple[list[int], list[Segment]]] = {}
+    for group, segment in zip(groups, segments(layout, groups, "", progress), strict=True):
+        rows, found = parts.setdefault(group.document or sheet.file, ([], []))
+        rows += group.rows
+        found.append(segment)
+    ids, documents = layout.one("segment_id"), []
+    for name, (rows, found) in parts.items():
+        cells = [list(sheet.rows[index]) for index in sorted(rows)]
+        for row, index in zip(cells, sorted(rows), strict=True):
+            if ids is not None and not row[ids].strip():
+                row[ids] = f"row {sheet.row_numbers[index]}"
+        data = b"".join(table_chunks(Table(name, [Column(header) for header in sheet.header], cells), "csv"))
+        original = File(f"{PurePosixPath(name).name.removesuffix('.csv')}.csv", data)
+        documents.append(_document(name, original, found, [layout], [] if documents else remarks))
+    return documents
+
+
+def _document(
+    name: str, file: File, found: list[Segment], layouts: list[Layout], remarks: list[str]
+) -> Document:
+    columns = tuple(dict.fromkeys(reading for layout in layouts for reading in layout.readings()))
+    languages = layouts[0].source_lang, layouts[0].target_lang
+    return Document(name, _format(file), file, tuple(found), *languages, columns, tuple(remarks))
+
+
+def write_translation(file: File, translations: Mapping[str, str], hints: Hints) -> File:
+    """Fill the table's post-edit column, or add one. The MT stays."""
+    layouts, _ = _layouts(file, hints, "source")
+    fillings = []
+    for layout in layouts:
+        sheet, column, prefix = layout.sheet, layout.one("post_edit"), _prefix(layout, layouts)
+        texts = {
+            sheet.row_numbers[index]: translations[prefix + group.id]
+            for group in group_rows(layout)
+            if prefix + group.id in translations
+            for index in group.rows
+        }
+        if column is None:
+            fillings.append(Filling(sheet, len(sheet.header), "post_edit", texts))
+        else:
+            fillings.append(Filling(sheet, column, sheet.header[column], texts))
+    filled: File = _container(file).fill(file, fillings, partial(is_known, hints=hints))
+    return filled
+
+
+def read_work(file: File, hints: Hints) -> list[Unit]:
+    layouts, _ = _layouts(file, hints, "mt", finished=True)
+    return [unit for layout in layouts for unit in units(layout, file.name, _prefix(layout, layouts))]

@@ -1,0 +1,107 @@
+"""The rows of a table as segments to translate."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from postedit.core.progress import Progress
+from postedit.core.segments import FROM_SCRATCH, Draft, Segment
+from postedit.formats.tables.columns import Layout
+
+_LOCKED = frozenset({"true", "yes", "y", "1", "x", "locked", "wahr", "vrai", "verdadero"})
+
+
+@dataclass(frozen=True, slots=True)
+class RowGroup:
+    """The rows of one segment: one for each system."""
+
+    document: str
+    id: str
+    rows: list[int]
+
+
+def group_rows(layout: Layout) -> list[RowGroup]:
+    sheet, ids, documents = layout.sheet, layout.one("segment_id"), layout.one("document")
+    groups: dict[tuple[str, str], RowGroup] = {}
+    counts: dict[str, int] = {}
+    for index, row in enumerate(sheet.rows):
+        document = "" if documents is None else row[documents].strip()
+        if ids is None:
+            counts[document] = counts.get(document, 0) + 1
+            segment_id = str(counts[document])
+        else:
+            segment_id = row[ids].strip() or f"row {sheet.row_numbers[index]}"
+        if group := groups.get((document, segment_id)):
+            group.rows.append(index)
+        else:
+            groups[document, segment_id] = RowGroup(document, segment_id, [index])
+    return list(groups.values())
+
+
+def segments(
+    layout: Layout, groups: Sequence[RowGroup], prefix: str, progress: Progress
+) -> Iterator[Segment]:
+    """One segment for each group. `prefix` goes before each id."""
+    sheet, rows = layout.sheet, layout.sheet.rows
+    source, system, locked, limit = map(layout.one, ("source", "system", "locked", "max_length"))
+    if source is None:
+        raise layout.missing("source")
+    references, notes = layout.all("reference"), layout.all("note")
+    label_columns = layout.labels("translator", "rating", "time_ms", "status", "mode", "position")
+    lengths = None if limit is None else sheet.numbers(limit)
+    for done, group in enumerate(groups):
+        if not done % 4096:
+            progress(done, len(groups))
+        first = rows[group.rows[0]]
+        labels = {name: first[column] for name, column in label_columns if first[column]}
+        own: list[tuple[str, int]] = []
+        if len(group.rows) > 1:
+            _check_drafts(layout, group, source, system)
+            own = [
+                (name, at) for name, at in label_columns if any(rows[i][at] != first[at] for i in group.rows)
+            ]
+            labels = {name: value for name, value in labels.items() if name not in dict(own)}
+        drafts = []
+        for index in group.rows:
+            row = rows[index]
+            named = "" if system is None else row[system].strip()
+            for column, name in layout.systems.items():
+                if row[column].strip() and named != FROM_SCRATCH:
+                    name = f"{named} {name}" if named and len(layout.systems) > 1 else named or name
+                    drafts.append(Draft(name, row[column], {label: row[at] for label, at in own if row[at]}))
+        length = lengths[group.rows[0]] if lengths else None
+        yield Segment(
+            prefix + group.id,
+            first[source],
+            tuple(drafts),
+            _distinct(rows, group, references) if references else (),
+            labels,
+            locked=not first[source].strip()
+            or (locked is not None and first[locked].strip().lower() in _LOCKED),
+            notes=_distinct(rows, group, notes) if notes else (),
+            max_length=int(length) if length and 0 < length < 2**31 else None,
+        )
+
+
+def _distinct(rows: list[list[str]], group: RowGroup, columns: list[int]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(text for i in group.rows for at in columns if (text := rows[i][at]).strip()))
+
+
+def _check_drafts(layout: Layout, group: RowGroup, source: int, system: int | None) -> None:
+    sheet = layout.sheet
+    seen: dict[str, int] = {}
+    for index in group.rows:
+        name = "" if system is None else sheet.rows[index][system].strip()
+        if name in seen:
+            earlier, fault = seen[name], "" if system is None else f", with the same system {name!r}"
+        elif sheet.rows[index][source].strip() != sheet.rows[group.rows[0]][source].strip():
+            earlier, fault = group.rows[0], ", with another source text"
+        else:
+            seen[name] = index
+            continue
+        raise sheet.error(
+            f"the id {group.id!r} is also that of row {sheet.row_numbers[earlier]}{fault}. Rows may share "
+            "an id only as drafts of one source by different systems; if the column holds no ids, give it "
+            "the role label",
+            index,
+            layout.one("segment_id"),
+        )

@@ -1,0 +1,103 @@
+"""The rows of a table as finished work."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import cast, get_args
+
+from postedit.core.events import Recorded, Visit
+from postedit.core.segments import FROM_SCRATCH
+from postedit.core.units import Mode, Status, Unit
+from postedit.formats.tables.columns import Layout
+
+_MODES = {mode: mode for mode in get_args(Mode)} | {"pe": "post-edit", "ht": "translate"}
+_STATUSES = {status: status for status in get_args(Status)}
+
+
+def units(layout: Layout, document: str, prefix: str = "") -> Iterator[Unit]:
+    """One unit for each row and column of MT. A row whose post-edit is empty is still pending."""
+    layout = _with_own_vocabulary(layout)
+    sheet = layout.sheet
+    post_edit = layout.one("post_edit")
+    if not layout.systems:
+        raise layout.missing("mt")
+    if post_edit is None and "reference" not in layout.roles:
+        raise layout.missing("post_edit")
+
+    def cells(role: str) -> list[str]:
+        column = layout.one(role)
+        return [""] * len(sheet.rows) if column is None else [row[column].strip() for row in sheet.rows]
+
+    documents, ids, translators, systems = map(cells, ("document", "segment_id", "translator", "system"))
+    modes, statuses = cells("mode"), cells("status")
+    positions = _whole_numbers(layout, "position", 0, 2**31)
+    ratings = _whole_numbers(layout, "rating", 1, 4)
+    times = _whole_numbers(layout, "time_ms", 0, 2**40)
+    source, references = layout.one("source"), layout.all("reference")
+    labels = layout.labels("locked", "note", "max_length")
+    counts: dict[str, int] = {}
+    for index, row in enumerate(sheet.rows):
+        counts[documents[index]] = number = counts.get(documents[index], 0) + 1
+        text = "" if post_edit is None else row[post_edit]
+        status = _STATUSES.get(statuses[index].lower()) or ("confirmed" if text.strip() else "pending")
+        named, time_ms = systems[index], times[index]
+        mode = _MODES.get(modes[index].lower()) or ("translate" if named == FROM_SCRATCH else "post-edit")
+        for column, name in layout.systems.items():
+            name = f"{named} {name}" if named and len(layout.systems) > 1 else named or name
+            yield Unit(
+                documents[index] or document,
+                prefix + (ids[index] or str(number)),
+                translators[index],
+                FROM_SCRATCH if mode == "translate" else name,
+                cast(Mode, mode),
+                positions[index],
+                cast(Status, status),
+                None if source is None else row[source],
+                None if mode == "translate" else row[column],
+                text if text.strip() or (status == "confirmed" and mode != "rate") else None,
+                tuple([row[at] for at in references if row[at].strip()]),
+                {label: row[at] for label, at in labels if row[at]},
+                layout.source_lang,
+                layout.target_lang,
+                {} if ratings[index] is None else {"rating": str(ratings[index])},
+                () if time_ms is None else (timed_visit("table", time_ms),),
+            )
+
+
+def timed_visit(tool: str, time_ms: int) -> Visit:
+    """A visit of which only the length is known."""
+    return Visit((), tool=tool, recorded=Recorded(time_ms), logs_keys=False, logs_edits=False)
+
+
+def _with_own_vocabulary(layout: Layout) -> Layout:
+    """`status`, `mode` and `position` are common headers: where their values are not ours, they are labels.
+
+    In our own table of measures, what follows the labels was derived, and is derived again.
+    """
+    sheet, roles = layout.sheet, list(layout.roles)
+    for column, role in enumerate(roles):
+        if role in ("status", "mode", "position"):
+            values = {row[column].strip().lower() for row in sheet.rows} - {""}
+            words = _STATUSES if role == "status" else _MODES
+            if not all(value.isdecimal() if role == "position" else value in words for value in values):
+                roles[column] = "label"
+    if {"source_words", "mt_words", "post_edit_words", "hter_edits"} <= set(sheet.header):
+        first = sheet.header.index("source_words")
+        roles[first:] = ["ignore" if role == "label" else role for role in roles[first:]]
+    return replace(layout, roles=roles)
+
+
+def _whole_numbers(layout: Layout, role: str, least: int, most: int) -> list[int | None]:
+    sheet, column = layout.sheet, layout.one(role)
+    if column is None:
+        return [None] * len(sheet.rows)
+    numbers = sheet.numbers(column)
+    for index, number in enumerate(numbers):
+        if number is not None and not (least <= number <= most and (role != "rating" or number.is_integer())):
+            wanted = "1, 2, 3 or 4" if role == "rating" else "a number from 0 up"
+            raise sheet.error(
+                f"the {role} is {sheet.rows[index][column]!r}, and must be {wanted}; if the column holds "
+                "something else, give it the role label",
+                index,
+                column,
+            )
+    return [None if number is None else round(number) for number in numbers]
