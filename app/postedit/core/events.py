@@ -78,3 +78,5 @@ class Visit:
     """False where the tool records no keys or mouse actions, so that those measures are empty, not 0."""
     logs_edits: bool = True
     """False where the tool records no changes of the text, so that the log cannot be replayed."""
+    logs_mouse: bool = True
+    """False where the tool records keys but no mouse actions."""

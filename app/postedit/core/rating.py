@@ -33,7 +33,9 @@ class RatingRule:
     def thresholds(self) -> tuple[float, ...]:
         return astuple(self)[1:]
 
-    def rate(self, edited: bool, hter: float, hed: int, hed_rate: float, survival: float | None = None) -> Rating:
+    def rate(
+        self, edited: bool, hter: float, hed: int, hed_rate: float, survival: float | None = None
+    ) -> Rating:
         """The first line that fits decides. `survival` is None where there is no log to show it."""
         if not edited:
             return Rating(4, "not edited")

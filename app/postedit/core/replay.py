@@ -43,8 +43,8 @@ def replay(events: Sequence[Event]) -> Replay:
     return Replay(text, fault)
 
 
-def shared_start(first: str, second: str) -> int:
-    """How many characters two texts have in common at their start."""
+def shared_start(first: Sequence[object], second: Sequence[object]) -> int:
+    """How many items two sequences have in common at their start."""
     pairs = enumerate(zip(first, second, strict=False))
     return next((at for at, (one, other) in pairs if one != other), min(len(first), len(second)))
 
@@ -53,7 +53,9 @@ def _misfit(seq: int, text: str, offset: int | None, removed: str) -> str:
     if offset is None or not 0 <= offset <= len(text):
         return f"event {seq} edits outside the text, which has {len(text)} characters"
     found = text[offset : offset + len(removed)]
-    return f"event {seq} removes {_excerpt(removed)} at character {offset}, where the text has {_excerpt(found)}"
+    return (
+        f"event {seq} removes {_excerpt(removed)} at character {offset}, where the text has {_excerpt(found)}"
+    )
 
 
 def _excerpt(text: str) -> str:

@@ -78,5 +78,7 @@ def _spaced(text: str) -> str:
 def _tercom() -> Callable[[str], str]:
     from sacrebleu.tokenizers.tokenizer_ter import TercomTokenizer
 
-    normalize: Callable[[str], str] = TercomTokenizer(normalized=True, asian_support=True, case_sensitive=True)
+    normalize: Callable[[str], str] = TercomTokenizer(
+        normalized=True, asian_support=True, case_sensitive=True
+    )
     return normalize

@@ -1,0 +1,118 @@
+"""What a unit's log shows, summed over its visits."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+from postedit.core.events import Event, Visit
+from postedit.core.keys import KEYSTROKES, MODIFIER, changes_text, key_class
+from postedit.core.options import MeasureOptions
+from postedit.core.pauses import Pauses, find_pauses
+from postedit.core.replay import replay
+from postedit.core.stretches import elapsed
+from postedit.core.survival import mt_survival
+from postedit.core.tags import without_tags
+from postedit.core.timing import Timing, only_asks, visit_timing
+from postedit.core.units import Unit
+
+
+@dataclass(frozen=True, slots=True)
+class Characters:
+    inserted: int
+    deleted: int
+    pasted: int
+
+
+@dataclass(frozen=True, slots=True)
+class Effort:
+    """None stands for what the tool did not record."""
+
+    visits: int
+    timings: Sequence[Timing]
+    time_ms: int | None
+    pauses: Pauses | None
+    keys: Counter[str] | None
+    keystrokes: int | None
+    mouse_actions: int | None
+    characters: Characters | None
+    fault: str
+    mt_survival: float | None
+
+
+def known_sum(values: Iterable[int | None]) -> int | None:
+    """The sum of the values that are known; None where none is."""
+    known = [value for value in values if value is not None]
+    return sum(known) if known else None
+
+
+def unit_effort(unit: Unit, options: MeasureOptions) -> Effort | None:
+    """None for a unit that nobody has opened."""
+    if not unit.visits or unit.status in ("pending", "locked"):
+        return None
+    timings = [visit_timing(visit, options) for visit in unit.visits]
+    keys: Counter[str] = Counter()
+    pauses: list[Pauses] = []
+    edits: list[Event] = []
+    clicks = 0
+    for visit, timing in zip(unit.visits, timings, strict=True):
+        events = visit.events
+        editing = list(chain.from_iterable(events[start:end] for start, end in timing.editing))
+        pressed = [event for event in editing if event.kind == "key"]
+        classes = [key_class(key.name, key.text) for key in pressed]
+        changes = [event for event in events if event.kind == "edit"]
+        keys.update(visit.recorded.keys if visit.recorded and visit.recorded.keys else classes)
+        clicks += len([event for event in editing if event.kind == "pointer" and event.name == "down"])
+        edits += changes
+        if events and timing.time_ms is not None and (visit.logs_edits or visit.logs_keys):
+            if not visit.logs_edits:
+                changes = [key for key in pressed if changes_text(key.name, key.text)]
+            strokes = [key for key, kind in zip(pressed, classes, strict=True) if kind != MODIFIER]
+            pauses.append(
+                find_pauses(_moments(changes, timing), _moments(strokes, timing), timing.time_ms, options)
+            )
+
+    has_keys = any(visit.logs_keys or (visit.recorded and visit.recorded.keys) for visit in unit.visits)
+    has_mouse = any(visit.logs_keys and visit.logs_mouse for visit in unit.visits)
+    fault = _fault(unit.visits)
+    log = chain.from_iterable(visit.events for visit in unit.visits if not only_asks(visit))
+    return Effort(
+        visits=sum(not only_asks(visit) for visit in unit.visits),
+        timings=timings,
+        time_ms=known_sum(timing.time_ms for timing in timings),
+        pauses=Pauses(*map(sum, zip(*pauses, strict=True))) if pauses else None,
+        keys=keys if has_keys else None,
+        keystrokes=sum([keys.get(kind, 0) for kind in KEYSTROKES]) if has_keys else None,
+        mouse_actions=clicks if has_mouse else None,
+        characters=_characters(edits) if any(visit.logs_edits for visit in unit.visits) else None,
+        fault=fault,
+        mt_survival=mt_survival(unit.mt, log) if unit.mt and unit.mode == "post-edit" and not fault else None,
+    )
+
+
+def _moments(events: Sequence[Event], timing: Timing) -> list[int]:
+    """When the events happened on the time line of `time_ms`, which a tool's own total may cut short."""
+    moments = elapsed(timing.work, sorted([event.ms for event in events]))
+    end = timing.time_ms or 0
+    return [min(moment, end) for moment in moments] if moments and moments[-1] > end else moments
+
+
+def _characters(edits: Sequence[Event]) -> Characters:
+    def count(texts: list[str]) -> int:
+        joined = "".join(texts)
+        return sum(map(len, map(without_tags, texts))) if "⟦" in joined else len(joined)
+
+    return Characters(
+        inserted=count([edit.text for edit in edits]),
+        deleted=count([edit.removed for edit in edits]),
+        pasted=count([edit.text for edit in edits if edit.name == "paste"]),
+    )
+
+
+def _fault(visits: Sequence[Visit]) -> str:
+    for number, visit in enumerate(visits, 1):
+        if not visit.logs_edits:
+            return f"{visit.tool or 'the tool'} records no changes of the text, so its log cannot be replayed"
+        if fault := replay(visit.events).fault:
+            return f"visit {number}: {fault}" if len(visits) > 1 else fault
+    return ""

@@ -1,0 +1,43 @@
+"""How a measure is declared: once, for the exports, the API's schema, the tooltips and the manual."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from postedit.core.measures.evidence import Evidence
+from postedit.core.tables import Cell, CellType, Column
+
+Basis = TypeVar("Basis")
+
+
+@dataclass(frozen=True)
+class Measure(Generic[Basis]):
+    name: str
+    type: CellType
+    unit: str
+    definition: str
+    value: Callable[[Basis, Evidence], Cell]
+
+    @property
+    def column(self) -> Column:
+        return Column(self.name, self.type, self.definition, self.unit)
+
+
+@dataclass(frozen=True)
+class Family(Generic[Basis]):
+    """Measures that rest on one part of the evidence. Where a unit lacks it, they are all empty."""
+
+    title: str
+    basis: Callable[[Evidence], Basis | None]
+    measures: Sequence[Measure[Basis]]
+
+    def values(self, evidence: Evidence) -> list[Cell]:
+        basis = self.basis(evidence)
+        if basis is None:
+            return [None] * len(self.measures)
+        return [measure.value(basis, evidence) for measure in self.measures]
+
+
+def ratio(part: float | None, whole: float | None) -> float | None:
+    """Empty where either is unknown, or the whole is 0."""
+    return part / whole if whole and part is not None else None

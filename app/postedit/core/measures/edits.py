@@ -1,0 +1,134 @@
+"""The MT against its post-edit, and against independent references."""
+
+from typing import TYPE_CHECKING
+
+from postedit.core.measures.declaration import Family, Measure, ratio
+
+if TYPE_CHECKING:
+    from postedit.core.metrics.segments import EditScores, ReferenceScores
+
+EDITS: "Family[EditScores]" = Family(
+    "Edit distance",
+    lambda evidence: evidence.edits,
+    (
+        Measure(
+            "edited",
+            bool,
+            "",
+            "The text differs at all, letter case and spacing included.",
+            lambda s, _: s.edited,
+        ),
+        Measure(
+            "hter",
+            float,
+            "fraction",
+            "`hter_edits` over `hter_words`: TER with the post-edit as reference.",
+            lambda s, _: s.hter,
+        ),
+        Measure(
+            "hter_edits",
+            int,
+            "edits",
+            "Insertions, deletions, substitutions and shifts.",
+            lambda s, _: s.hter_edits,
+        ),
+        Measure("hter_words", int, "tokens", "Tokens in HTER's reference.", lambda s, _: s.hter_words),
+        Measure("insertions", int, "edits", "Tokens that the translator added.", lambda s, _: s.insertions),
+        Measure("deletions", int, "edits", "Tokens that the translator removed.", lambda s, _: s.deletions),
+        Measure(
+            "substitutions",
+            int,
+            "edits",
+            "Tokens that the translator replaced.",
+            lambda s, _: s.substitutions,
+        ),
+        Measure("shifts", int, "edits", "Runs of tokens that the translator moved.", lambda s, _: s.shifts),
+        Measure(
+            "hbleu",
+            float,
+            "0 to 1",
+            "BLEU of the same pair, on HTER's tokens, with effective order.",
+            lambda s, _: s.hbleu,
+        ),
+        Measure("hchrf", float, "0 to 1", "chrF of the same pair.", lambda s, _: s.hchrf),
+        Measure("hwer", float, "fraction", "WER of the same pair, on HTER's tokens.", lambda s, _: s.hwer),
+        Measure("hed", int, "characters", "Levenshtein distance in characters.", lambda s, _: s.hed),
+        Measure(
+            "hed_rate",
+            float,
+            "fraction",
+            "`hed` over the length of the longer text.",
+            lambda s, _: s.hed_rate,
+        ),
+        Measure(
+            "errors_inflection",
+            int,
+            "tokens",
+            "Tokens of the post-edit that the MT had in another form.",
+            lambda s, _: s.inflection,
+        ),
+        Measure(
+            "errors_reordering",
+            int,
+            "tokens",
+            "Tokens of the post-edit that the MT had in another place.",
+            lambda s, _: s.reordering,
+        ),
+        Measure(
+            "errors_missing",
+            int,
+            "tokens",
+            "Tokens of the post-edit for which the MT had nothing.",
+            lambda s, _: s.missing,
+        ),
+        Measure(
+            "errors_extra",
+            int,
+            "tokens",
+            "Tokens of the MT for which the post-edit has nothing.",
+            lambda s, _: s.extra,
+        ),
+        Measure(
+            "errors_lexical",
+            int,
+            "tokens",
+            "Tokens of the post-edit for which the MT had another word.",
+            lambda s, _: s.lexical,
+        ),
+        Measure(
+            "lexical_rate",
+            float,
+            "errors/word",
+            "Missing and lexical errors over source words.",
+            lambda s, e: ratio(s.missing + s.lexical, e.source_words),
+        ),
+        Measure(
+            "grammar_rate",
+            float,
+            "errors/word",
+            "Inflection errors over source words.",
+            lambda s, e: ratio(s.inflection, e.source_words),
+        ),
+        Measure(
+            "order_rate",
+            float,
+            "errors/word",
+            "Reordering errors over source words.",
+            lambda s, e: ratio(s.reordering, e.source_words),
+        ),
+    ),
+)
+
+AGAINST_REFERENCES: "Family[ReferenceScores]" = Family(
+    "Against references",
+    lambda evidence: evidence.against_references,
+    (
+        Measure("ter", float, "fraction", "TER of the MT against its references.", lambda s, _: s.ter),
+        Measure("bleu", float, "0 to 1", "BLEU of the MT, with effective order.", lambda s, _: s.bleu),
+        Measure("chrf", float, "0 to 1", "chrF of the MT.", lambda s, _: s.chrf),
+        Measure("wer", float, "fraction", "WER of the MT against its closest reference.", lambda s, _: s.wer),
+        Measure(
+            "meteor", float, "0 to 1", "METEOR of the MT, on exact and stem matches.", lambda s, _: s.meteor
+        ),
+    ),
+)

@@ -1,0 +1,102 @@
+"""What is worked out about units before their measures are read off."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from postedit.core.effort import Effort, unit_effort
+from postedit.core.errors import LimitError
+from postedit.core.options import MeasureOptions
+from postedit.core.rating import Rating, RatingRule
+from postedit.core.units import Unit
+from postedit.core.words import count_words, plain
+
+if TYPE_CHECKING:
+    from postedit.core.metrics.segments import EditScores, ReferenceScores
+
+
+@dataclass(slots=True)
+class Evidence:
+    unit: Unit
+    target_lang: str
+    source_words: int | None
+    mt_words: int | None
+    post_edit_words: int | None
+    source_chars: int | None
+    post_edit_chars: int | None
+    effort: Effort | None
+    edits: "EditScores | None" = None
+    rating: Rating | None = None
+    against_references: "ReferenceScores | None" = None
+
+
+def gather(units: Sequence[Unit], options: MeasureOptions, rule: RatingRule) -> list[Evidence]:
+    gathered = [_of_one(unit, options) for unit in units]
+    by_language = defaultdict(list)
+    for evidence in gathered:
+        by_language[evidence.target_lang].append(evidence)
+    for language, group in by_language.items():
+        try:
+            _add_edits(group, replace(options, target_lang=language), rule)
+            _add_references(group, replace(options, target_lang=language))
+        except LimitError as error:
+            unit = max((evidence.unit for evidence in group), key=text_length)
+            raise LimitError(str(error), file=unit.document, place=f"segment {unit.segment_id}") from None
+    return gathered
+
+
+def text_length(unit: Unit) -> int:
+    """The characters that measuring a unit compares."""
+    return len(unit.mt or "") + len(unit.post_edit or "") + sum(map(len, unit.references))
+
+
+def _of_one(unit: Unit, options: MeasureOptions) -> Evidence:
+    source, mt, post_edit = unit.source, unit.mt, unit.post_edit
+    return Evidence(
+        unit,
+        options.target_lang or unit.target_lang,
+        None if source is None else count_words(source),
+        None if mt is None else count_words(mt),
+        None if post_edit is None else count_words(post_edit),
+        None if source is None else len(plain(source)),
+        None if post_edit is None else len(plain(post_edit)),
+        unit_effort(unit, options),
+    )
+
+
+def _add_edits(group: Sequence[Evidence], options: MeasureOptions, rule: RatingRule) -> None:
+    post_edited = [
+        (evidence, unit.mt, unit.post_edit)
+        for evidence in group
+        if (unit := evidence.unit).status == "confirmed"
+        and unit.mode == "post-edit"
+        and unit.mt is not None
+        and unit.post_edit is not None
+    ]
+    if not post_edited:
+        return
+    from postedit.core.metrics.segments import edit_scores
+
+    found, mt, post_edits = zip(*post_edited, strict=True)
+    for evidence, edits in zip(found, edit_scores(mt, post_edits, options), strict=True):
+        survival = evidence.effort.mt_survival if evidence.effort else None
+        evidence.edits = edits
+        evidence.rating = rule.rate(edits.edited, edits.hter, edits.hed, edits.hed_rate, survival)
+
+
+def _add_references(group: Sequence[Evidence], options: MeasureOptions) -> None:
+    referenced = [
+        (evidence, unit.mt, references)
+        for evidence in group
+        if (unit := evidence.unit).references
+        and unit.mt is not None
+        and (references := [reference for reference in unit.references if reference.strip()])
+    ]
+    if not referenced:
+        return
+    from postedit.core.metrics.segments import reference_scores
+
+    found, mt, all_references = zip(*referenced, strict=True)
+    for evidence, scores in zip(found, reference_scores(mt, all_references, options), strict=True):
+        evidence.against_references = scores

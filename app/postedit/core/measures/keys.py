@@ -1,0 +1,118 @@
+"""Technical effort, and whether the log can be trusted."""
+
+from postedit.core.effort import Effort
+from postedit.core.measures.declaration import Family, Measure, ratio
+
+
+def _keys(name: str, definition: str) -> Measure[Effort]:
+    return Measure(
+        name,
+        int,
+        "keys",
+        definition,
+        lambda effort, _: None if effort.keys is None else effort.keys.get(name, 0),
+    )
+
+
+def _actions(effort: Effort) -> int | None:
+    if effort.keystrokes is None or effort.mouse_actions is None:
+        return None
+    return effort.keystrokes + effort.mouse_actions
+
+
+KEYS = Family[Effort](
+    "Keys and the log",
+    lambda evidence: evidence.effort,
+    (
+        Measure(
+            "keystrokes",
+            int,
+            "keys",
+            "The sum of the nine classes from `keys_letter` to `keys_other`.",
+            lambda f, _: f.keystrokes,
+        ),
+        _keys("keys_letter", "Letters and combining marks, in any script."),
+        _keys("keys_digit", "Digits."),
+        _keys("keys_space", "Space and Enter."),
+        _keys("keys_symbol", "Punctuation, symbols and dead keys."),
+        _keys("keys_erase", "Backspace and Delete."),
+        _keys("keys_navigation", "Arrows, Home, End, Page Up, Page Down and Tab."),
+        _keys("keys_clipboard", "Copy, cut and paste."),
+        _keys("keys_undo", "Undo and redo."),
+        _keys("keys_other", "Every other key and shortcut, apart from the workbench's own."),
+        _keys("keys_modifier", "Shift, Control and the like on their own. Not part of `keystrokes`."),
+        Measure(
+            "mouse_actions",
+            int,
+            "presses",
+            "Presses of a mouse button, pen or finger.",
+            lambda f, _: f.mouse_actions,
+        ),
+        Measure(
+            "chars_inserted",
+            int,
+            "characters",
+            "Characters put in, by any means. Showing the MT is not an edit.",
+            lambda f, _: f.characters.inserted if f.characters else None,
+        ),
+        Measure(
+            "chars_deleted",
+            int,
+            "characters",
+            "Characters taken out, by any means.",
+            lambda f, _: f.characters.deleted if f.characters else None,
+        ),
+        Measure(
+            "chars_pasted",
+            int,
+            "characters",
+            "The part of `chars_inserted` that was pasted.",
+            lambda f, _: f.characters.pasted if f.characters else None,
+        ),
+        Measure(
+            "keys_per_word",
+            float,
+            "keys/word",
+            "`keystrokes` over source words.",
+            lambda f, e: ratio(f.keystrokes, e.source_words),
+        ),
+        Measure(
+            "keys_per_target_word",
+            float,
+            "keys/word",
+            "`keystrokes` over post-edit words.",
+            lambda f, e: ratio(f.keystrokes, e.post_edit_words),
+        ),
+        Measure(
+            "ksr",
+            float,
+            "ratio",
+            "`keystrokes` over post-edit characters.",
+            lambda f, e: ratio(f.keystrokes, e.post_edit_chars),
+        ),
+        Measure(
+            "mar",
+            float,
+            "ratio",
+            "`mouse_actions` over post-edit characters.",
+            lambda f, e: ratio(f.mouse_actions, e.post_edit_chars),
+        ),
+        Measure(
+            "ksmr", float, "ratio", "`ksr` plus `mar`.", lambda f, e: ratio(_actions(f), e.post_edit_chars)
+        ),
+        Measure(
+            "mt_survival",
+            float,
+            "fraction",
+            "The share of the MT's characters that the log shows were kept, and not typed again.",
+            lambda f, _: f.mt_survival,
+        ),
+        Measure(
+            "log_fault",
+            str,
+            "",
+            "Why the log does not prove the text; empty where it does.",
+            lambda f, _: f.fault,
+        ),
+    ),
+)

@@ -1,0 +1,94 @@
+"""Cognitive effort, as pauses show it."""
+
+from postedit.core.measures.declaration import Family, Measure, ratio
+from postedit.core.measures.evidence import Evidence
+from postedit.core.pauses import Pauses
+
+
+def _time_ms(evidence: Evidence) -> int:
+    return (evidence.effort.time_ms or 0) if evidence.effort else 0
+
+
+PAUSES = Family[Pauses](
+    "Pauses",
+    lambda evidence: evidence.effort.pauses if evidence.effort else None,
+    (
+        Measure(
+            "initial_pause_ms",
+            int,
+            "ms",
+            "From opening to the first edit; 0 in a visit without edits.",
+            lambda p, _: p.initial_ms,
+        ),
+        Measure(
+            "final_pause_ms",
+            int,
+            "ms",
+            "From the last edit to closing; the whole of a visit without edits.",
+            lambda p, _: p.final_ms,
+        ),
+        Measure(
+            "editing_pause_ms",
+            int,
+            "ms",
+            "Pauses between neighbouring actions, from the first edit to the last.",
+            lambda p, _: p.editing_ms,
+        ),
+        Measure(
+            "editing_pause_count", int, "pauses", "How many of those there are.", lambda p, _: p.editing_count
+        ),
+        Measure(
+            "pause_ms",
+            int,
+            "ms",
+            "Initial, editing and final pauses, each only where it passes the threshold.",
+            lambda p, _: p.all_ms,
+        ),
+        Measure(
+            "pause_count", int, "pauses", "How many stretches make up `pause_ms`.", lambda p, _: p.all_count
+        ),
+        Measure("long_pause_ms", int, "ms", "`pause_ms` at the second threshold.", lambda p, _: p.long_ms),
+        Measure(
+            "long_pause_count",
+            int,
+            "pauses",
+            "`pause_count` at the second threshold.",
+            lambda p, _: p.long_count,
+        ),
+        Measure(
+            "typing_ms",
+            int,
+            "ms",
+            "`time_ms` less `pause_ms`; papers call it editing time.",
+            lambda p, e: _time_ms(e) - p.all_ms,
+        ),
+        Measure(
+            "pause_ratio",
+            float,
+            "fraction",
+            "`pause_ms` over `time_ms` (O'Brien 2006).",
+            lambda p, e: ratio(p.all_ms, _time_ms(e)),
+        ),
+        Measure(
+            "average_pause_ratio",
+            float,
+            "ratio",
+            "The mean pause over the mean time per source word (Lacruz et al. 2012).",
+            lambda p, e: ratio(ratio(p.all_ms, p.all_count), ratio(_time_ms(e), e.source_words)),
+        ),
+        Measure(
+            "pause_word_ratio",
+            float,
+            "pauses/word",
+            "`pause_count` over source words (Lacruz and Shreve 2014).",
+            lambda p, e: ratio(p.all_count, e.source_words),
+        ),
+        Measure(
+            "production_units",
+            int,
+            "runs",
+            "Runs of edits with no gap of 1,000 ms or more.",
+            lambda p, _: p.production_units,
+        ),
+    ),
+)

@@ -1,0 +1,35 @@
+"""Post-editability: the translator's answer and the derived rating, which are never merged."""
+
+from postedit.core.measures.declaration import Family, Measure
+from postedit.core.questions import RATING
+from postedit.core.units import Unit
+
+_SCALE = {choice.value: int(choice.value) for choice in RATING.choices}
+
+RATINGS = Family[Unit](
+    "Post-editability",
+    lambda evidence: evidence.unit,
+    (
+        Measure(
+            "rating_given",
+            int,
+            "1 to 4",
+            "The translator's rating; 4 needs no editing.",
+            lambda u, _: _SCALE.get(u.answers.get(RATING.id, "")),
+        ),
+        Measure(
+            "rating_derived",
+            int,
+            "1 to 4",
+            "The rating that the rule derives from the texts and the log.",
+            lambda _, e: e.rating.value if e.rating else None,
+        ),
+        Measure(
+            "rating_reason",
+            str,
+            "",
+            "Why the rule gave that rating.",
+            lambda _, e: e.rating.reason if e.rating else None,
+        ),
+    ),
+)

@@ -1,0 +1,1 @@
+"""Edit metrics, each computed for many pairs of texts at once. Importing one loads numba."""

@@ -1,0 +1,35 @@
+"""Where tokens stand in the text as it was typed, before tags, letter case and composition were set aside."""
+
+from collections.abc import Sequence
+
+import regex
+from rapidfuzz.distance import Indel
+
+from postedit.core.options import MeasureOptions
+from postedit.core.tags import MARKER
+from postedit.core.words import case_folder, plain
+
+ATOM = regex.compile(rf"{MARKER.pattern}|\X")
+"""What a difference never splits: a tag, or a character as its reader sees it."""
+
+
+def token_places(text: str, tokens: Sequence[str], options: MeasureOptions) -> list[tuple[int, int]]:
+    """The start and end of each token. They ascend and do not overlap; one that cannot be found is empty."""
+    fold = case_folder(options)
+    found = [
+        (character, atom.span())
+        for atom in ATOM.finditer(text)
+        for character in fold(plain(atom[0]))
+        if not character.isspace()
+    ]
+    wanted = "".join(tokens)
+    origins = dict(enumerate(span for _, span in found))
+    if len(found) != len(wanted):  # The tokeniser dropped or unescaped something.
+        blocks = Indel.opcodes(wanted, "".join(character for character, _ in found)).as_matching_blocks()
+        origins = {start + step: found[at + step][1] for start, at, size in blocks for step in range(size)}
+    places, first, end = [], 0, 0
+    for token in tokens:
+        spans = [origins[at] for at in range(first, first + len(token)) if at in origins] or [(end, end)]
+        places.append((max(end, spans[0][0]), max(end, spans[-1][1])))
+        first, end = first + len(token), places[-1][1]
+    return places
