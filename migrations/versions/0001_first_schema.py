@@ -293,6 +293,7 @@ def upgrade() -> None:
         sa.Column("system", sa.Text(), nullable=False),
         sa.Column("mode", sa.Text(), nullable=False),
         sa.Column("practice", sa.Boolean(), nullable=False),
+        sa.Column("handed_on", sa.Boolean(), nullable=False),
         sa.Column("words", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("status", sa.Text(), nullable=False),
         sa.Column("revision", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
@@ -315,7 +316,9 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("units", schema=None) as batch_op:
         batch_op.create_index(
-            "units_progress_ix", ["project_id", "assignment_id", "status", "practice", "words"], unique=False
+            "units_progress_ix",
+            ["project_id", "assignment_id", "status", "practice", "handed_on", "words"],
+            unique=False,
         )
         batch_op.create_index(
             "units_stale_ix",
