@@ -28,7 +28,7 @@ class Characters:
 class Effort:
     """None stands for what the tool did not record."""
 
-    visits: int
+    visits: int | None
     timings: Sequence[Timing]
     time_ms: int | None
     pauses: Pauses | None
@@ -74,10 +74,11 @@ def unit_effort(unit: Unit, options: MeasureOptions) -> Effort | None:
 
     has_keys = any(visit.logs_keys or (visit.recorded and visit.recorded.keys) for visit in unit.visits)
     has_mouse = any(visit.logs_keys and visit.logs_mouse for visit in unit.visits)
+    has_events = any(visit.events for visit in unit.visits)
     fault = _fault(unit.visits)
     log = chain.from_iterable(visit.events for visit in unit.visits if not only_asks(visit))
     return Effort(
-        visits=sum(not only_asks(visit) for visit in unit.visits),
+        visits=sum(not only_asks(visit) for visit in unit.visits) if has_keys or has_events else None,
         timings=timings,
         time_ms=known_sum(timing.time_ms for timing in timings),
         pauses=Pauses(*map(sum, zip(*pauses, strict=True))) if pauses else None,
@@ -112,7 +113,7 @@ def _characters(edits: Sequence[Event]) -> Characters:
 def _fault(visits: Sequence[Visit]) -> str:
     for number, visit in enumerate(visits, 1):
         if not visit.logs_edits:
-            return f"{visit.tool or 'the tool'} records no changes of the text, so its log cannot be replayed"
+            return "the tool records no changes of the text, so its log cannot be replayed"
         if fault := replay(visit.events).fault:
             return f"visit {number}: {fault}" if len(visits) > 1 else fault
     return ""

@@ -12,7 +12,7 @@ from postedit.core.options import MeasureOptions
 from postedit.core.tags import without_tags
 
 _SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ーｰﾞﾟ"
-_UNSPACED = regex.compile(rf"[{_SCRIPTS}][{_SCRIPTS}\p{{M}}]*")
+_UNSPACED = regex.compile(rf"([{_SCRIPTS}][{_SCRIPTS}\p{{M}}]*)")
 # The blocks of those scripts and a few more: a much quicker search, which clears most texts.
 _MAYBE_UNSPACED = re.compile("[\u0e00-\u109f\u1780-\u19ff\u2e80-\U0010ffff]")
 _WORD = re.compile(r"[^\W_]\S*")
@@ -41,20 +41,20 @@ def count_words(text: str) -> int:
 
 def tokenize(text: str, options: MeasureOptions) -> list[str]:
     """The tokens that TER compares."""
-    return tokenizer(options)(plain(text))
+    return spacer(options)(plain(text)).split()
 
 
-def tokenizer(options: MeasureOptions) -> Callable[[str], list[str]]:
-    """The tokeniser of these options, for texts that are already `plain`."""
+def spacer(options: MeasureOptions) -> Callable[[str], str]:
+    """Puts white space between the tokens of a `plain` text. Only `tercom` changes its line breaks."""
     fold = case_folder(options)
     match options.tokenize:
         case "none":
-            return lambda text: fold(text).split()
+            return fold
         case "tercom":
             normalize = _tercom()
-            return lambda text: normalize(fold(text).rstrip()).split()
+            return lambda text: normalize(fold(text).rstrip())
         case "unicode":
-            return lambda text: _spaced(" ".join(_MARK.split(fold(text)))).replace("\u200b", " ").split()
+            return lambda text: _spaced(" ".join(_MARK.split(fold(text)))).replace("\u200b", " ")
 
 
 def case_folder(options: MeasureOptions) -> Callable[[str], str]:
@@ -71,7 +71,10 @@ def case_folder(options: MeasureOptions) -> Callable[[str], str]:
 def _spaced(text: str) -> str:
     if text.isascii() or not _MAYBE_UNSPACED.search(text):
         return text
-    return _UNSPACED.sub(lambda run: f" {' '.join(WordBreaker(run[0], ''))} ", text)
+    parts = _UNSPACED.split(text)
+    if runs := parts[1::2]:
+        parts[1::2] = " ".join(WordBreaker("\n".join(runs), "")).split("\n")
+    return " ".join(parts)
 
 
 @cache

@@ -11,7 +11,7 @@ ALPHA, BETA, GAMMA = 0.9, 3.0, 0.5
 
 def match_forms(pairs: Pairs, forms: Ints, partners: Ints) -> Longs:
     """Pair the free words of equal form in `partners`, and give how many links each pair now has."""
-    latest = np.full(len(pairs.vocabulary), -1, np.int32)
+    latest = np.full(pairs.kinds, -1, np.int32)
     match_words(forms, pairs.bounds, latest, np.empty(pairs.longest, np.int32), partners, pairs.places)
     return pairs.count(partners >= 0)[0]
 

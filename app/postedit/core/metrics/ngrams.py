@@ -54,7 +54,7 @@ def chrf_score(counts: Scores | Longs) -> Scores:
 
 
 def _totals(lengths: Longs, orders: int) -> Longs:
-    return np.maximum(lengths[:, None] - np.arange(orders), 0)
+    return np.asarray(np.maximum(lengths[:, None] - np.arange(orders), 0))
 
 
 def _matches(pairs: Pairs, firsts: Longs, orders: int) -> Longs:

@@ -27,11 +27,9 @@ def nist_score(pairs: Pairs) -> float:
         # An n-gram whose start no reference has cannot match.
         alive = (places + extra < ends[texts]) & (frequency[grams] > 0)
         places, texts, grams = places[alive], texts[alive], grams[alive]
-        keys, grams = np.unique(
-            grams * len(pairs.vocabulary) + pairs.ids[places + extra], return_inverse=True
-        )
+        keys, grams = np.unique(grams * pairs.kinds + pairs.ids[places + extra], return_inverse=True)
         in_ref = texts >= hypotheses
-        start_frequency = frequency[keys // len(pairs.vocabulary)]
+        start_frequency = frequency[keys // pairs.kinds]
         frequency = np.bincount(grams[in_ref], minlength=len(keys))
         matched, times = _matches(pairs, texts, grams, max(len(keys), 1))
         information = np.log2(start_frequency[matched] / frequency[matched])

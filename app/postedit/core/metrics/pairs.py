@@ -1,19 +1,26 @@
 """Hypotheses and references as arrays of numbers, the form in which every metric reads them."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, count
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
 from postedit.core.errors import InputError, LimitError
 from postedit.core.metrics.kernels import Ints, Longs
+from postedit.core.metrics.numbering import (
+    Numbered,
+    lengths,
+    number_characters,
+    number_spaced,
+    number_tokens,
+    offsets,
+)
 from postedit.core.options import MeasureOptions
 from postedit.core.stems import prefixes, stems
-from postedit.core.words import plain, tokenizer
+from postedit.core.words import plain, spacer
 
 Scores = NDArray[np.float64]
 References = Sequence[str | Sequence[str]]
@@ -33,9 +40,18 @@ class Pairs:
     """For each pair, where in `ids` its hypothesis starts and ends, then its reference."""
     firsts: Longs
     """The first pair of each hypothesis, and at the end the number of pairs."""
-    vocabulary: Sequence[str] = ()
-    """The token of each id. Empty where the ids are code points."""
-    language: str = ""
+    lines: str
+    """The token of each id, one to a line. Empty where the ids are code points."""
+    language: str
+
+    @cached_property
+    def vocabulary(self) -> list[str]:
+        return self.lines.split()
+
+    @cached_property
+    def kinds(self) -> int:
+        """How many different tokens there are."""
+        return self.lines.count("\n")
 
     @cached_property
     def hyp_lengths(self) -> Longs:
@@ -48,7 +64,7 @@ class Pairs:
     @cached_property
     def places(self) -> Longs:
         """Where each pair starts in an array with an entry for each word of each pair; then its size."""
-        return _offsets(self.hyp_lengths + self.ref_lengths)
+        return offsets(self.hyp_lengths + self.ref_lengths)
 
     @cached_property
     def longest(self) -> int:
@@ -61,32 +77,27 @@ class Pairs:
     @cached_property
     def owners(self) -> Longs:
         """The hypothesis of each pair."""
-        return np.repeat(np.arange(len(self.firsts) - 1), np.diff(self.firsts))
+        return _owners(self.firsts)
 
     def count(self, marks: NDArray[np.bool_]) -> tuple[Longs, Longs]:
         """How many of each pair's words are marked: in its hypothesis, and in its reference."""
-        before = _offsets(marks)
+        before = offsets(marks)
         middle = before[self.places[:-1] + self.hyp_lengths]
         return middle - before[self.places[:-1]], before[self.places[1:]] - middle
 
     def stem_ids(self, *, guess: bool) -> Ints:
         """`ids` with one id for all forms of a word. With no stemmer, `guess` goes by the first letters."""
         forms = stems(self.vocabulary, self.language) or (prefixes if guess else list)(self.vocabulary)
-        return _numbered([forms])[0][self.ids]
+        numbers = dict(zip(forms, range(len(forms)), strict=True))
+        return np.fromiter(map(numbers.__getitem__, forms), np.int32)[self.ids]
 
 
 def token_pairs(hypotheses: Sequence[str], references: References, options: MeasureOptions) -> Pairs:
     texts, firsts = _texts(hypotheses, references)
-    split = tokenizer(options)
-    tokens = list(map(split, texts))
     if options.tokenize == "tercom":
-        # sacrebleu normalises references twice, which splits `John's.` further than in a hypothesis.
-        for pair, owner in enumerate(np.repeat(np.arange(len(hypotheses)), np.diff(firsts)).tolist()):
-            reference = len(hypotheses) + pair
-            if tokens[reference] != tokens[owner]:
-                tokens[reference] = split(" ".join(tokens[reference]))
-    ids, vocabulary = _numbered(tokens)
-    pairs = Pairs(ids, _bounds(tokens, firsts), firsts, vocabulary, options.target_lang)
+        pairs = _paired(number_spaced(_as_tercom(texts, firsts, options)), firsts, options.target_lang)
+    else:
+        pairs = _paired(number_tokens(texts, options), firsts, options.target_lang)
     if pairs.longest > MOST_TOKENS:
         raise LimitError(f"a text has {pairs.longest:,} tokens; at most {MOST_TOKENS:,} can be compared")
     return pairs
@@ -95,34 +106,38 @@ def token_pairs(hypotheses: Sequence[str], references: References, options: Meas
 def character_pairs(hypotheses: Sequence[str], references: References) -> Pairs:
     """Without white space, and with letter case kept."""
     texts, firsts = _texts(hypotheses, references)
-    squeezed = ["".join(text.split()) for text in texts]
-    code_points = np.frombuffer(bytearray("".join(squeezed), "utf-32-le", "surrogatepass"), np.int32)
-    return Pairs(code_points, _bounds(squeezed, firsts), firsts)
+    return _paired(number_characters(texts), firsts)
 
 
 def _texts(hypotheses: Sequence[str], references: References) -> tuple[list[str], Longs]:
+    """The hypotheses followed by all references, and `Pairs.firsts`."""
     if len(hypotheses) != len(references):
         raise InputError(f"there are {len(hypotheses)} texts on one side and {len(references)} on the other")
     groups = [(group,) if isinstance(group, str) else group for group in references]
     if not all(groups):
         raise InputError("a text has no reference to be compared with")
-    return list(map(plain, chain(hypotheses, *groups))), _offsets(_lengths(groups))
+    return [*hypotheses, *chain.from_iterable(groups)], offsets(lengths(groups))
 
 
-def _numbered(texts: Sequence[Sequence[str]]) -> tuple[Ints, list[str]]:
-    numbers: dict[str, int] = defaultdict(count().__next__)
-    return np.fromiter(map(numbers.__getitem__, chain.from_iterable(texts)), np.int32), list(numbers)
+def _as_tercom(texts: Sequence[str], firsts: Longs, options: MeasureOptions) -> list[str]:
+    """sacrebleu normalises references twice, which splits `John's.` further than in a hypothesis.
+
+    Its figures are what this tokenisation is for, so that is kept, unless the two texts are the same.
+    """
+    space = spacer(options)
+    spaced = [space(plain(text)) for text in texts]
+    for reference, owner in enumerate(_owners(firsts).tolist(), len(firsts) - 1):
+        if spaced[reference] != spaced[owner]:
+            spaced[reference] = space(spaced[reference])
+    return spaced
 
 
-def _bounds(texts: Sequence[Sequence[str]], firsts: Longs) -> Longs:
-    starts, hypotheses = _offsets(_lengths(texts)), len(firsts) - 1
-    hyp, ref = np.repeat(np.arange(hypotheses), np.diff(firsts)), np.arange(hypotheses, len(texts))
-    return np.column_stack([starts[hyp], starts[hyp + 1], starts[ref], starts[ref + 1]])
+def _paired(texts: Numbered, firsts: Longs, language: str = "") -> Pairs:
+    starts, hyp = texts.starts, _owners(firsts)
+    ref = np.arange(len(hyp)) + len(firsts) - 1
+    bounds = np.column_stack([starts[hyp], starts[hyp + 1], starts[ref], starts[ref + 1]])
+    return Pairs(texts.ids, bounds, firsts, texts.lines, language)
 
 
-def _lengths(texts: Sequence[Sequence[str]]) -> Longs:
-    return np.fromiter(map(len, texts), np.int64, len(texts))
-
-
-def _offsets(lengths: Longs | NDArray[np.bool_]) -> Longs:
-    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+def _owners(firsts: Longs) -> Longs:
+    return np.repeat(np.arange(len(firsts) - 1), np.diff(firsts))

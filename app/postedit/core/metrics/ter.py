@@ -75,7 +75,7 @@ def _scratch(pairs: Pairs) -> Scratch:
         backward,
         trial,
         candidates=np.empty((MOST_CANDIDATES, 5), np.int64),
-        masks=np.zeros(len(pairs.vocabulary), np.uint64),
+        masks=np.zeros(pairs.kinds, np.uint64),
         steps=np.empty(side, np.int8),
         trail=np.empty(2 * side, np.uint64),
     )

@@ -17,7 +17,7 @@ class WordErrors:
         self._pairs = pairs
         self._fates: Ints = np.full(pairs.places[-1], UNPAIRED, np.int32)
         steps = np.empty((pairs.hyp_lengths * (pairs.ref_lengths // STRIP + 1)).max(initial=0), np.int8)
-        masks, trail = np.zeros(len(pairs.vocabulary), np.uint64), np.empty(2 * pairs.longest, np.uint64)
+        masks, trail = np.zeros(pairs.kinds, np.uint64), np.empty(2 * pairs.longest, np.uint64)
         align_pairs(pairs.ids, pairs.bounds, masks, steps, trail, self._fates, pairs.places)
 
     def counts(self) -> Longs:

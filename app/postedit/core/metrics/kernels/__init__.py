@@ -6,7 +6,7 @@ They work on arrays that the caller made, and run without the interpreter's lock
 import hashlib
 from collections.abc import Callable
 from pathlib import Path
-from typing import ParamSpec, TypeVar, cast
+from typing import Any, ParamSpec, TypeVar, cast
 
 import numba
 import numpy as np
@@ -34,6 +34,5 @@ def compiled(function: Callable[_P, _R]) -> Callable[_P, _R]:
 
 def inner(function: Callable[_P, _R]) -> Callable[_P, _R]:
     """A part of a kernel. It allocates nothing, so it is spared the counting of references."""
-    return cast(
-        Callable[_P, _R], numba.njit(function, _nrt=False, no_cpython_wrapper=True, error_model="numpy")
-    )
+    options: dict[str, Any] = {"_nrt": False, "no_cpython_wrapper": True, "error_model": "numpy"}
+    return cast(Callable[_P, _R], numba.njit(function, **options))

@@ -94,7 +94,7 @@ def _list_candidates(hyp: Ints, ref: Ints, partner: Ints, room: Scratch, allowed
 def _landing(candidate: Longs, n: int) -> int:
     """Where the phrase starts after the shift. A target within it moves it that far to the right."""
     start, length, target = candidate[START], candidate[LENGTH], candidate[TARGET]
-    return target - length if target > start + length else min(target, n - length)
+    return int(target - length if target > start + length else min(target, n - length))
 
 
 @inner
