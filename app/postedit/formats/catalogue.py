@@ -28,15 +28,18 @@ class Format:
     title: str
     module: str
     extensions: tuple[str, ...]
-    root: str = ""
-    """The root element, for XML."""
+    roots: tuple[str, ...] = ()
+    """The root element's names in lower case, for XML."""
     signature: bytes = b""
     """The first bytes, for a binary format."""
+    bilingual: bool = False
+    """Whether two versions of one file, before and after post-editing, make finished work."""
 
     def function(self, name: str) -> Callable[..., Any] | None:
         return getattr(importlib.import_module(f"postedit.formats.{self.module}"), name, None)
 
 
+_XLIFF = ("xlf", "xliff", "sdlxliff", "mqxliff", "mxliff")
 FORMATS = {
     format.name: format
     for format in (
@@ -46,6 +49,17 @@ FORMATS = {
         Format("jsonl", "a JSON Lines table", "tables.format", ("jsonl", "ndjson", "json")),
         Format("parquet", "a Parquet table", "tables.format", ("parquet",), signature=b"PAR1"),
         Format("lines", "line-aligned text", "aligned", ()),
+        Format("xliff", "an XLIFF file", "xliff.format", _XLIFF, ("xliff",), bilingual=True),
+        Format("tmx", "a TMX file", "tmx", ("tmx",), ("tmx",), bilingual=True),
+        Format("po", "a PO file", "po", ("po", "pot"), bilingual=True),
+        Format("docx", "a Word document", "word.format", ("docx", "docm")),
+        Format("text", "plain text", "text", ("txt", "text", "md")),
+        Format("tbx", "a TBX glossary", "tbx", ("tbx",), ("martif", "tbx")),
+        Format("pet", "a PET file", "logs.pet", ("pej", "per"), ("job",)),
+        Format(
+            "posedion", "a PosEdiOn project", "logs.posedion", ("sqlite",), signature=b"SQLite format 3\0"
+        ),
+        Format("translog", "a Translog-II log", "logs.translog", (), ("logfile",)),
     )
 }
 
@@ -69,10 +83,14 @@ def identify(file: File) -> Format | None:
     root = _ROOT.match(file.data[:16384].replace(b"\0", b""))
     for format in FORMATS.values():
         if (format.signature and file.data.startswith(format.signature)) or (
-            root and root[1].decode().lower() == format.root
+            root and root[1].decode().lower() in format.roots
         ):
             return format
     ending = extension(file.name)
+    if root and ending == "xml":
+        raise InputError(
+            f"XML with the root element <{root[1].decode()}> is of no known format", file=file.name
+        )
     if advice := _SAVE_AS.get(ending):
         raise InputError(f".{ending} files cannot be read; {advice}", file=file.name)
     return next((format for format in FORMATS.values() if ending in format.extensions), None)

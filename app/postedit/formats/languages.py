@@ -35,3 +35,31 @@ def closest_language(wanted: str, offered: Sequence[str]) -> str | None:
     parts = _subtags(wanted)
     forms = [code for code in offered if _subtags(code)[0] == parts[0]]
     return min(forms, key=lambda code: len(set(parts) ^ set(_subtags(code))), default=None)
+
+
+class LanguagePair:
+    """Picks the source and the target among the languages of each entry of a multilingual file.
+
+    A language that was not asked for is the first that the file offers.
+    """
+
+    def __init__(self, source: str, target: str) -> None:
+        self.source, self.target = source, target
+        self.seen: dict[str, None] = {}
+        self._chosen: dict[tuple[str, ...], tuple[str | None, str | None]] = {}
+
+    def choose(self, offered: tuple[str, ...]) -> tuple[str | None, str | None]:
+        if offered not in self._chosen:
+            self.seen |= dict.fromkeys(code.lower() for code in offered)
+            self.source = self.source or next(iter(offered), "")
+            source = closest_language(
+                self.source, [code for code in offered if code.lower() != self.target.lower()]
+            )
+            others = [code for code in offered if code != source]
+            self.target = self.target or next(iter(others), "")
+            self._chosen[offered] = source, closest_language(self.target, others)
+        return self._chosen[offered]
+
+    @property
+    def offered(self) -> str:
+        return f"the file has {', '.join(list(self.seen)[:30]) or 'no language'}"

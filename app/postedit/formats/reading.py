@@ -16,6 +16,7 @@ from postedit.formats.tables import format as tables
 from postedit.formats.tables.columns import lay_out
 from postedit.formats.tables.sheet import Sheet, sheet_from_records
 from postedit.formats.tables.units import units
+from postedit.formats.versions import Version, finished_work
 from postedit.formats.zips import UniqueNames
 
 __all__ = [
@@ -62,7 +63,7 @@ def read_documents(
 
     documents: list[Document] = []
     for file, format in found.whole:
-        documents += _reader(file, format, "read_documents")(file, hints, share())
+        documents += _reader(file, format, "read_documents")(file, found.hints_for(file), share())
     documents += [aligned.document(parts, share()) for parts in found.aligned]
     count = 0
     for document in documents:
@@ -87,8 +88,14 @@ def read_work(files: Sequence[File], hints: Hints = _NO_HINTS) -> list[Unit]:
     """The units of finished, or partly finished, work in these files."""
     found = sort_files(files, hints)
     work: list[Unit] = []
+    versions = []
     for file, format in found.whole:
-        work += _reader(file, format, "read_work")(file, hints)
+        read = _reader(file, format, "read_work")(file, found.hints_for(file))
+        if format.bilingual:
+            versions.append(Version(file.name, read))
+        else:
+            work += read
+    work += finished_work(versions, hints)
     for parts in found.aligned:
         work += aligned.work(parts)
     if not work:

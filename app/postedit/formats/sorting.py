@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 
 from postedit.core.errors import InputError
 from postedit.core.segments import File
@@ -10,6 +11,7 @@ from postedit.formats import aligned, limits, zips
 from postedit.formats.catalogue import FORMATS, Format, extension, identify
 from postedit.formats.encoding import decode
 from postedit.formats.hints import Hints
+from postedit.formats.languages import language_named
 from postedit.formats.tables.columns import is_known
 from postedit.formats.tables.sheet import HEADER_SEARCH_ROWS
 
@@ -23,11 +25,25 @@ class Sorted:
     aligned: list[list[aligned.Part]]
     passed_over: list[str]
     """The names of files in a zip that are of no known format."""
+    hints: Hints
+    settings: dict[PurePosixPath, File]
+    """PosEdiOn's config.yaml, by folder."""
+
+    def hints_for(self, file: File) -> Hints:
+        if (settings := self.settings.get(PurePosixPath(file.name).parent)) is None:
+            return self.hints
+        codes = dict(re.findall(r"(?m)^\s+(source|target):\s*[\"']?([\w-]+)", decode(settings).text))
+        source, target = (language_named(codes.get(side, "")) for side in ("source", "target"))
+        return Hints(self.hints.source_lang or source, self.hints.target_lang or target, self.hints.roles)
 
 
 def sort_files(files: Sequence[File], hints: Hints) -> Sorted:
     whole, parts, passed_over = [], [], []
+    settings = {}
     for file, packed in unpacked(files):
+        if re.fullmatch(r"config.*\.ya?ml", (path := PurePosixPath(file.name)).name):
+            settings[path.parent] = file
+            continue
         role = hints.roles.get(file.name)
         if role == "ignore":
             continue
@@ -62,7 +78,7 @@ def sort_files(files: Sequence[File], hints: Hints) -> Sorted:
     if not whole and not lines:
         names = ", ".join(file.name for file in files)
         raise InputError("there is no file of a known format" if files else "no file was given", file=names)
-    return Sorted(whole, aligned.group(lines) if lines else [], passed_over)
+    return Sorted(whole, aligned.group(lines) if lines else [], passed_over, hints, settings)
 
 
 def unpacked(files: Sequence[File]) -> Iterator[tuple[File, bool]]:

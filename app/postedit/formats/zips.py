@@ -78,15 +78,16 @@ def unpack(file: File) -> list[File]:
     return files
 
 
-def with_members(file: File, replacements: Mapping[str, bytes]) -> File:
-    """The same zip, with other bytes for some of its members."""
+def with_members(file: File, replacements: Mapping[str, bytes | None]) -> File:
+    """The same zip, with other bytes for some of its members; None leaves one out."""
     if not replacements:
         return file
     output = io.BytesIO()
     with opened(file) as archive, zipfile.ZipFile(output, "w") as packed:
         for info in archive.infolist():
-            data = replacements.get(info.filename) or b"".join(chunks(archive, info))
-            packed.writestr(zipfile.ZipInfo(info.filename), data, info.compress_type)
+            name = info.filename
+            if (data := replacements[name] if name in replacements else member(archive, name)) is not None:
+                packed.writestr(zipfile.ZipInfo(name), data, info.compress_type)
     return File(file.name, output.getvalue())
 
 

@@ -77,13 +77,15 @@ class Layout:
     def readings(self) -> tuple[ColumnReading, ...]:
         return tuple(map(ColumnReading, self.sheet.header, self.roles))
 
-    def missing(self, role: str) -> InputError:
+    def missing(self, role: str, advice: bool = True) -> InputError:
         sheet = self.sheet
         headers = ", ".join(repr(header[:30]) for header in sheet.header[:20])
         found = f"the headers are {headers}" if headers else "the table is empty"
+        other_way = (
+            f", or say which it is: --column HEADER={role}, or --column 1={role} if there is no header"
+        )
         return InputError(
-            f"there is no {role} column ({found}). Head a column {role!r}, or say which it is, as with "
-            f"--column HEADER={role}, or --column 1={role} where there is no header",
+            f"there is no {role} column ({found}). Head a column {role!r}{other_way if advice else ''}",
             file=sheet.file,
             place=_header_place(sheet),
         )

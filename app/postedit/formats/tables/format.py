@@ -9,12 +9,14 @@ from types import ModuleType
 
 from postedit.core.errors import InputError
 from postedit.core.progress import Progress
-from postedit.core.segments import Document, File, Segment
+from postedit.core.segments import Document, File, MemoryEntry, Segment, Term
 from postedit.core.tables import Column, Table
+from postedit.core.tags import without_tags
 from postedit.core.units import Unit
 from postedit.formats.catalogue import FORMATS, identify
 from postedit.formats.hints import Hints
 from postedit.formats.table_output import table_chunks
+from postedit.formats.tables import glossary
 from postedit.formats.tables.columns import Layout, is_known, lay_out
 from postedit.formats.tables.segments import RowGroup, group_rows, segments
 from postedit.formats.tables.sheet import Filling, Recognise, Sheet, header_key
@@ -100,7 +102,7 @@ def _parts(layout: Layout, groups: list[RowGroup], remarks: list[str], progress:
         rows, found = parts.setdefault(group.document or sheet.file, ([], []))
         rows += group.rows
         found.append(segment)
-    ids, documents = layout.one("segment_id"), []
+    ids, documents = layout.one("segment_id"), list[Document]()
     for name, (rows, found) in parts.items():
         cells = [list(sheet.rows[index]) for index in sorted(rows)]
         for row, index in zip(cells, sorted(rows), strict=True):
@@ -143,3 +145,15 @@ def write_translation(file: File, translations: Mapping[str, str], hints: Hints)
 def read_work(file: File, hints: Hints) -> list[Unit]:
     layouts, _ = _layouts(file, hints, "mt", finished=True)
     return [unit for layout in layouts for unit in units(layout, file.name, _prefix(layout, layouts))]
+
+
+def read_terms(file: File, hints: Hints) -> list[Term]:
+    sheets = read_sheets(file, partial(glossary.is_header, hints=hints), headless=True)
+    headed = [sheet for sheet in sheets if sheet.header_row]
+    return [term for sheet in headed or sheets for term in glossary.terms(sheet, hints)]
+
+
+def read_memory(file: File, hints: Hints) -> list[MemoryEntry]:
+    return [
+        MemoryEntry(without_tags(term.source), without_tags(term.target)) for term in read_terms(file, hints)
+    ]

@@ -7,7 +7,7 @@ from postedit.core.progress import Progress
 from postedit.core.segments import FROM_SCRATCH, Draft, Segment
 from postedit.formats.tables.columns import Layout
 
-_LOCKED = frozenset({"true", "yes", "y", "1", "x", "locked", "wahr", "vrai", "verdadero"})
+YES = frozenset({"true", "yes", "y", "1", "x", "locked", "wahr", "vrai", "verdadero"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,8 +75,7 @@ def segments(
             tuple(drafts),
             _distinct(rows, group, references) if references else (),
             labels,
-            locked=not first[source].strip()
-            or (locked is not None and first[locked].strip().lower() in _LOCKED),
+            locked=not first[source].strip() or (locked is not None and first[locked].strip().lower() in YES),
             notes=_distinct(rows, group, notes) if notes else (),
             max_length=int(length) if length and 0 < length < 2**31 else None,
         )

@@ -181,7 +181,7 @@ def sheet_from_grid(
 def sheet_from_records(file: str, records: Iterable[tuple[int, Mapping[str, object]]]) -> Sheet:
     """The table of numbered records, each of which names its own columns."""
     columns: dict[str, int] = {}
-    rows, numbers = [], []
+    rows, numbers = list[list[str]](), list[int]()
     for number, record in records:
         if not columns.keys() >= record.keys():
             columns |= {name: 0 for name in record if name not in columns}

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import cast, get_args
 
-from postedit.core.events import Recorded, Visit
 from postedit.core.segments import FROM_SCRATCH
 from postedit.core.units import Mode, Status, Unit
 from postedit.formats.tables.columns import Layout
+from postedit.formats.versions import timed_visit
 
 _MODES = {mode: mode for mode in get_args(Mode)} | {"pe": "post-edit", "ht": "translate"}
 _STATUSES = {status: status for status in get_args(Status)}
@@ -61,11 +61,6 @@ def units(layout: Layout, document: str, prefix: str = "") -> Iterator[Unit]:
                 {} if ratings[index] is None else {"rating": str(ratings[index])},
                 () if time_ms is None else (timed_visit("table", time_ms),),
             )
-
-
-def timed_visit(tool: str, time_ms: int) -> Visit:
-    """A visit of which only the length is known."""
-    return Visit((), tool=tool, recorded=Recorded(time_ms), logs_keys=False, logs_edits=False)
 
 
 def _with_own_vocabulary(layout: Layout) -> Layout:

@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections.abc import Sequence
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -9,7 +10,7 @@ from postedit.core.errors import InputError
 from postedit.core.segments import File
 from postedit.formats import limits, zips
 from postedit.formats.table_output import DICTIONARY_HEADER
-from postedit.formats.tables.sheet import Recognise, Sheet, as_text, sheet_from_grid
+from postedit.formats.tables.sheet import Filling, Recognise, Sheet, as_text, sheet_from_grid
 
 _COLUMN = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]+)[0-9]""")
 _ROW = re.compile(rb"""\sr\s*=\s*["'][A-Za-z]*([0-9]{4,})""")
@@ -47,6 +48,12 @@ def read_sheets(file: File, recognise: Recognise, headless: bool) -> list[Sheet]
         for name, grid in grids.items()
         if len(grids) == 1 or grid[:1] != [DICTIONARY_HEADER]
     ]
+
+
+def fill(file: File, fillings: Sequence[Filling], recognise: Recognise) -> File:
+    from postedit.formats.tables.workbook_filling import fill_cells
+
+    return fill_cells(file, fillings)
 
 
 def _text(cell: object) -> str:

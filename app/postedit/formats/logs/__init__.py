@@ -1,0 +1,1 @@
+"""Other tools' logs as our events, and our events as theirs."""

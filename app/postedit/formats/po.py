@@ -1,0 +1,212 @@
+"""gettext PO and POT files. They are read line by line, so that writing changes only the lines it must."""
+
+import codecs
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+
+from postedit.core.errors import InputError
+from postedit.core.progress import Progress
+from postedit.core.segments import DEFAULT_SYSTEM, Document, Draft, File, Segment
+from postedit.core.units import Unit
+from postedit.formats import limits
+from postedit.formats.encoding import Decoded, decode, line_end, with_newlines
+from postedit.formats.hints import Hints
+from postedit.formats.markers import layout_around, without_layout
+from postedit.formats.versions import bilingual_unit
+
+_LINE = re.compile(r'(msgctxt|msgid|msgid_plural|msgstr(?:\[[0-9]\])?)?\s*"((?:[^"\\]++|\\.)*+)"')
+_CHARSET = r"(?im)^(\"Content-Type:[^\"\n]*charset=)([-\w]+)"
+_ESCAPES = dict(zip('\\"\n\t\r\a\b\f\v', '\\"ntrabfv', strict=True))
+_UNESCAPES = {letter: character for character, letter in _ESCAPES.items()}
+
+
+@dataclass(slots=True)
+class _Entry:
+    texts: dict[str, str] = field(default_factory=dict)
+    lines: dict[str, list[int]] = field(default_factory=dict)
+    """By keyword, like `texts`."""
+    notes: list[str] = field(default_factory=list)
+    fuzzy: list[int] = field(default_factory=list)
+    """The line of the flag; the entry is fuzzy where there is one."""
+    previous: list[int] = field(default_factory=list)
+
+    @property
+    def translated(self) -> bool:
+        return any(keyword.startswith("msgstr") for keyword in self.texts)
+
+
+class _Catalogue:
+    def __init__(self, file: File, hints: Hints) -> None:
+        self.decoded = _decoded(file)
+        limits.check_count(file.name, self.decoded.text.count("\n") // 10, "entries")
+        self.lines = with_newlines(self.decoded.text).split("\n")
+        entries = list(_entries(file.name, self.lines))
+        self.entries = [entry for entry in entries if entry.texts.get("msgid")]
+        self.head = next((entry for entry in entries if not entry.texts.get("msgid")), None)
+        header = self.head.texts.get("msgstr", "") if self.head else ""
+        self.header = dict(re.findall(r"(?m)^([\w-]+): *(.*?) *$", header))
+        self.source_lang = self.header.get("X-Source-Language", "").replace("_", "-")
+        self.target_lang = self.header.get("Language", "").replace("_", "-")
+        declared = re.search(r"nplurals\s*=\s*([1-9])", header)
+        self.plural_rule = "" if declared else _plural_rule(self.target_lang or hints.target_lang)
+        self.plurals = int((declared or re.match(r"nplurals=(.)", self.plural_rule) or "22")[1])
+
+    def forms(self, number: int, entry: _Entry) -> list[tuple[str, str, str]]:
+        """The id, the keyword and the source of each of an entry's translations."""
+        if "msgid_plural" not in entry.texts:
+            return [(str(number), "msgstr", entry.texts["msgid"])]
+        count = max(self.plurals, sum(keyword.startswith("msgstr[") for keyword in entry.texts))
+        return [
+            (f"{number}[{n}]", f"msgstr[{n}]", entry.texts["msgid" if n == 0 < count - 1 else "msgid_plural"])
+            for n in range(count)
+        ]
+
+
+def _decoded(file: File) -> Decoded:
+    declared = re.search(_CHARSET, file.data[:20_000].decode("latin-1"))
+    if not declared or declared[2].upper() in ("CHARSET", "ASCII") or file.data.startswith(codecs.BOM_UTF8):
+        return decode(file)
+    try:
+        return Decoded(file.data.decode(declared[2]), declared[2])
+    except (LookupError, ValueError):
+        raise InputError(
+            f"its header says {declared[2]}, and it is not in that encoding", file=file.name
+        ) from None
+
+
+def _plural_rule(language: str) -> str:
+    from babel import UnknownLocaleError
+    from babel.messages.plurals import get_plural
+
+    try:
+        return get_plural(language.replace("-", "_")).plural_forms if language else ""
+    except (UnknownLocaleError, ValueError):
+        return ""
+
+
+def _entries(name: str, lines: list[str]) -> Iterator[_Entry]:
+    entry, keyword = _Entry(), ""
+    for index, line in enumerate(map(str.strip, lines)):
+        if not line:
+            continue
+        match = _LINE.fullmatch(line)
+        if not match and line[0] != "#":
+            raise InputError(
+                f"{line[:40]!r} is not a line of a PO file", file=name, place=f"line {index + 1}"
+            )
+        if (not match or match[1] in ("msgctxt", "msgid")) and entry.translated:
+            yield entry
+            entry, keyword = _Entry(), ""
+        if match:
+            if match[1] in entry.texts:
+                raise InputError(f"{match[1]} comes twice in one entry", file=name, place=f"line {index + 1}")
+            keyword = match[1] or keyword
+            entry.texts[keyword] = entry.texts.get(keyword, "") + re.sub(r"\\(.)", _unescaped, match[2])
+            entry.lines.setdefault(keyword, []).append(index)
+        elif line.startswith("#~"):
+            entry = _Entry()
+        elif line.startswith("#|"):
+            entry.previous.append(index)
+        elif line.startswith("#,"):
+            entry.fuzzy += [index] if re.search(r"\bfuzzy\b", line) else []
+        elif not line.startswith("#:") and (note := line.removeprefix("#.").lstrip("#").strip()):
+            entry.notes.append(note)
+    if entry.translated:
+        yield entry
+    elif "msgid" in entry.texts:
+        raise InputError(
+            "the last entry has no msgstr", file=name, place=f"line {entry.lines['msgid'][0] + 1}"
+        )
+
+
+def _unescaped(match: re.Match[str]) -> str:
+    return _UNESCAPES.get(match[1], match[0])
+
+
+def _segments(catalogue: _Catalogue) -> Iterator[tuple[Segment, bool]]:
+    for number, entry in enumerate(catalogue.entries, 1):
+        forms = catalogue.forms(number, entry)
+        for form, (segment_id, keyword, source) in enumerate(forms, 1):
+            notes = [*filter(None, [entry.texts.get("msgctxt")]), *entry.notes]
+            notes += [f"Plural form {form} of {len(forms)}"] if keyword != "msgstr" else []
+            text = without_layout(entry.texts.get(keyword, ""))
+            drafts = (Draft(DEFAULT_SYSTEM, text),) if text.strip() else ()
+            if source.strip():
+                yield Segment(segment_id, without_layout(source), drafts, notes=tuple(notes)), not entry.fuzzy
+
+
+def read_documents(file: File, hints: Hints, progress: Progress) -> list[Document]:
+    catalogue = _Catalogue(file, hints)
+    segments = tuple(segment for segment, _ in _segments(catalogue))
+    return [Document(file.name, "po", file, segments, catalogue.source_lang, catalogue.target_lang)]
+
+
+def read_work(file: File, hints: Hints) -> list[Unit]:
+    catalogue = _Catalogue(file, hints)
+    return [
+        replace(
+            bilingual_unit(
+                file.name, segment.id, number, segment.source, "".join(d.text for d in segment.drafts), done
+            ),
+            target_lang=catalogue.target_lang,
+        )
+        for number, (segment, done) in enumerate(_segments(catalogue), 1)
+    ]
+
+
+def write_translation(file: File, translations: Mapping[str, str], hints: Hints) -> File:
+    """An entry stops being fuzzy once all its forms are translated."""
+    catalogue = _Catalogue(file, hints)
+    lines: list[str | None] = list(catalogue.lines)
+    for number, entry in enumerate(catalogue.entries, 1):
+        forms = catalogue.forms(number, entry)
+        done = [segment_id in translations for segment_id, _, _ in forms]
+        for segment_id, keyword, source in forms if any(done) else ():
+            # msgfmt refuses a translation that does not begin and end with a line break as its source does.
+            before, after = layout_around(source)
+            old = entry.texts.get(keyword)
+            text = (
+                before + translations[segment_id].strip("\n") + after if segment_id in translations else old
+            )
+            if text != old or old is None:
+                _set(lines, entry, keyword, text or "")
+        if all(done):
+            for index in entry.fuzzy:
+                flags = [
+                    flag
+                    for flag in re.split(r"[,\s]+", catalogue.lines[index].strip()[2:])
+                    if flag not in ("", "fuzzy")
+                ]
+                lines[index] = ", ".join(["#", *flags]) if flags else None
+            for index in entry.previous:
+                lines[index] = None
+    if catalogue.head and catalogue.plural_rule and any("[" in segment_id for segment_id in translations):
+        header = re.sub(r"(?m)^Plural-Forms:.*\n?", "", catalogue.head.texts.get("msgstr", ""))
+        _set(lines, catalogue.head, "msgstr", f"{header}Plural-Forms: {catalogue.plural_rule}\n")
+    text = "\n".join(line for line in lines if line is not None).replace(
+        "\n", line_end(catalogue.decoded.text)
+    )
+    name = re.sub(r"(?i)\.pot$", ".po", file.name)
+    if catalogue.decoded.encoding.lower() != "utf-8" and "charset=CHARSET" not in text:
+        try:
+            return File(name, text.encode(catalogue.decoded.encoding))
+        except UnicodeEncodeError:
+            pass
+    if not re.search(r"(?i)charset=utf-8", text[:20_000]):
+        text = re.sub(_CHARSET, r"\1UTF-8", text, count=1)
+    return File(name, text.encode(errors="replace"))
+
+
+def _set(lines: list[str | None], entry: _Entry, keyword: str, text: str) -> None:
+    escapes = str.maketrans({character: "\\" + letter for character, letter in _ESCAPES.items()} | {"\0": ""})
+    pieces = [f'"{piece.translate(escapes)}"' for piece in re.findall(r"[^\n]*\n|[^\n]+", text)]
+    written = f"{keyword} " + "\n".join(pieces if len(pieces) == 1 else ['""', *pieces])
+    if keyword in entry.lines:
+        first, *rest = entry.lines[keyword]
+        lines[first] = written
+        for index in rest:
+            lines[index] = None
+    else:
+        last = max(index for indices in entry.lines.values() for index in indices if lines[index] is not None)
+        lines[last] = f"{lines[last]}\n{written}"

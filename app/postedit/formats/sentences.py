@@ -1,0 +1,38 @@
+"""Running text split into sentences, and put together again."""
+
+import re
+from collections.abc import Iterator
+
+import sentencex
+
+from postedit.core.words import primary_language
+
+_WINDOW = 5000
+_UNSPACED = frozenset({"zh", "ja", "th", "lo", "km", "my"})
+
+
+def sentence_spans(paragraph: str, language: str, outside: str = "") -> Iterator[tuple[int, int]]:
+    """Where each sentence starts and ends, without the white space and the `outside` characters around it."""
+    language, start = primary_language(language) or "en", 0
+    edge = re.compile(rf"[\s{outside}]*")
+    # The splitter's time grows faster than its input, so a long paragraph is given to it in parts.
+    while start < len(paragraph):
+        window = paragraph[start : start + _WINDOW]
+        ends = [found["end_index"] for found in sentencex.get_sentence_boundaries(language, window)]
+        ends = [end for end in ends if 0 < end < len(window)]
+        if start + _WINDOW >= len(paragraph):
+            ends.append(len(window))
+        elif not ends:
+            ends = [window.rfind(" ") + 1 or len(window)]
+        offset = start
+        for end in ends:
+            piece = paragraph[start : offset + end]
+            before, after = (next(edge.finditer(side)).end() for side in (piece, piece[::-1]))
+            if before < len(piece):
+                yield start + before, offset + end - after
+            start = offset + end
+
+
+def gap_after(separated: bool, target_lang: str) -> str:
+    """The space to add after a translated sentence, where the source has none and the target needs one."""
+    return "" if separated or not target_lang or primary_language(target_lang) in _UNSPACED else " "

@@ -1,0 +1,1 @@
+"""Word documents, split into sentences whose formatting stands as tags."""

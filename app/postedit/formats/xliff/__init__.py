@@ -1,0 +1,1 @@
+"""XLIFF 1.2 and 2.x, with the extensions of Trados, memoQ and Phrase."""
