@@ -272,12 +272,16 @@ def upgrade() -> None:
         "turns",
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("assignment_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
         sa.Column("browser", sa.Text(), nullable=False),
         sa.Column("started_at", sa.DateTime(), nullable=False),
+        sa.Column("released", sa.Boolean(), nullable=False),
+        sa.Column("late_batches", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.ForeignKeyConstraint(
             ["assignment_id"], ["assignments.id"], name=op.f("turns_assignment_id_fk"), ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("turns_pk")),
+        sa.UniqueConstraint("key", name=op.f("turns_key_uq")),
         sqlite_autoincrement=True,
     )
     with op.batch_alter_table("turns", schema=None) as batch_op:
@@ -392,6 +396,7 @@ def upgrade() -> None:
         sa.Column("unit_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("opened_at", sa.DateTime(), nullable=True),
         sa.Column("standing", sa.Text(), nullable=False),
+        sa.Column("closed", sa.Boolean(), nullable=False),
         sa.Column("imported", sa.Text(), nullable=True),
         sa.ForeignKeyConstraint(
             ["turn_id"], ["turns.id"], name=op.f("visits_turn_id_fk"), ondelete="CASCADE"
