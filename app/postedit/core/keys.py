@@ -1,4 +1,7 @@
-"""Which class a key belongs to. Key values and codes are those of the W3C's UI Events."""
+"""Which class a key belongs to. Key values and codes are those of the W3C's UI Events.
+
+`Navigation` stands for an arrow key of which another tool did not record the direction.
+"""
 
 import unicodedata
 from functools import lru_cache
@@ -26,7 +29,7 @@ _NAMED = {
         "keys_symbol": "Dead Backquote Backslash BracketLeft BracketRight Comma Equal IntlBackslash IntlRo "
         "IntlYen Minus Period Quote Semicolon Slash Add Decimal Divide Multiply Subtract",
         "keys_erase": "Backspace Delete Clear",
-        "keys_navigation": "ArrowLeft ArrowRight ArrowUp ArrowDown Home End PageUp PageDown Tab",
+        "keys_navigation": "ArrowLeft ArrowRight ArrowUp ArrowDown Home End PageUp PageDown Tab Navigation",
         "keys_clipboard": "Copy Cut Paste",
         "keys_undo": "Undo Redo",
     }.items()
@@ -39,7 +42,7 @@ _NOT_EDITS = frozenset({MODIFIER, "keys_navigation", "keys_other"})
 @lru_cache(maxsize=4096)
 def key_class(value: str, chord: str) -> str:
     """The measure that counts a key event with this `name` and `text`."""
-    meaning = _meaning(value, chord)
+    meaning = key_meaning(value, chord)
     if meaning in _NAMED:
         return _NAMED[meaning]
     if not meaning or (len(meaning) > 1 and meaning.isascii()):
@@ -54,10 +57,10 @@ def key_class(value: str, chord: str) -> str:
 
 def changes_text(value: str, chord: str) -> bool:
     """Whether such a key normally changes the text."""
-    return key_class(value, chord) not in _NOT_EDITS and _meaning(value, chord) != "Copy"
+    return key_class(value, chord) not in _NOT_EDITS and key_meaning(value, chord) != "Copy"
 
 
-def _meaning(value: str, chord: str) -> str:
+def key_meaning(value: str, chord: str) -> str:
     """The character that a key types, or the name of what it does; empty for any other shortcut."""
     held = chord.split("+")
     if value in ("Process", "Unidentified"):
