@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from postedit.core.tables import Cell
+from postedit.core.tables import Cell, Column, Table
 
 Style = Literal["text", "count", "number", "percent", "p"]
 """How a value is shown. A `percent` is stored as a fraction."""
@@ -28,6 +28,9 @@ def defined(value: Cell) -> Cell:
     return value
 
 
+Rows = list[Sequence[Cell]]
+
+
 def _defined_rows(rows: Iterable[Sequence[Cell]]) -> list[tuple[Cell, ...]]:
     return [tuple(map(defined, row)) for row in rows]
 
@@ -48,6 +51,10 @@ class ResultTable:
     def __post_init__(self) -> None:
         object.__setattr__(self, "rows", _defined_rows(self.rows))
 
+    def plain(self) -> Table:
+        """For a file of its own."""
+        return Table(self.id, [Column(heading.name) for heading in self.headings], self.rows)
+
     def records(self) -> list[dict[str, Cell]]:
         names = [heading.name for heading in self.headings]
         return [dict(zip(names, row, strict=True)) for row in self.rows]
@@ -61,7 +68,7 @@ CHART_FIELDS: Mapping[ChartKind, tuple[str, ...]] = {
     "interval": ("group", "value", "low", "high"),
     "box": ("group", "low", "q1", "median", "q3", "high"),
     "scatter": ("series", "x", "y"),
-    "heat": ("row", "column", "value"),
+    "heat": ("view", "row", "column", "value"),
     "effect": ("series", "x", "value", "low", "high"),
 }
 
@@ -135,6 +142,8 @@ class Excerpt:
     mt: str | None
     post_edit: str | None
     intended_correction: str | None
+    changes: Sequence[tuple[str, str]] = ()
+    """The kind and the text of each span of `difference.difference`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -168,5 +177,5 @@ def shown(value: Cell, style: Style = "number", digits: int = 2) -> str:
     if style == "p":
         return "< 0.001" if value < 0.001 else f"{value:.3f}"
     if style == "percent":
-        return f"{value * 100:z,.1f} %".replace("-", "−")
+        return f"{value * 100:z,.1f}\u202f%".replace("-", "−")
     return f"{value:z,.{0 if style == 'count' else digits}f}".replace("-", "−")

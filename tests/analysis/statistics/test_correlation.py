@@ -18,7 +18,9 @@ def test_correlations_of_time_and_hter_equal_r_on_iwslt():
     )
     # cor(a$V8, a$V35, method = ...), and cor.test(a$V8[1:20], a$V35[1:20])
     assert found == pytest.approx((0.4479399975, 0.5809365799, 0.4142483973))
-    assert correlation.correlation_p(correlation.pearson(time[:20], hter[:20]), 20) == pytest.approx(0.2213549358)
+    assert correlation.correlation_p(correlation.pearson(time[:20], hter[:20]), 20) == pytest.approx(
+        0.2213549358
+    )
 
 
 def test_polyserial_equals_polycor_on_wmt12():
@@ -33,4 +35,6 @@ def test_ranks_equal_scipys(values):
 
 
 def test_ties_at_the_edge_share_the_places_that_are_left():
-    assert correlation.among_lowest(np.array([1.0, 0, 1, 1, 1, 2]), 3) == pytest.approx([0.5, 1, 0.5, 0.5, 0.5, 0])
+    assert correlation.among_lowest(np.array([1.0, 0, 1, 1, 1, 2]), 3) == pytest.approx(
+        [0.5, 1, 0.5, 0.5, 0.5, 0]
+    )

@@ -14,7 +14,7 @@ SEED = 1
 def resampled_sums(clusters: Floats) -> Floats:
     """`clusters` has a row for each cluster; the result has a row of column sums for each resample.
 
-    Many clusters are first pooled at random, which leaves the variance of a sum as it was and bounds the work.
+    Many clusters are first pooled at random, which keeps the variance of a sum and bounds the work.
     """
     random = np.random.default_rng(SEED)
     if len(clusters) > MOST_CLUSTERS:

@@ -8,6 +8,7 @@ for each such number, and after that no step of any fit touches the observations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy import optimize, sparse, special
@@ -63,7 +64,7 @@ class MixedModel:
         self._products = data.T @ data
         whole = sparse.vstack([*blocks[1:], sparse.csr_array(data.T)], format="csr")
         self._gram = (whole @ whole.T).toarray()
-        self._sizes, self._repeats = np.ones(0), np.ones(0)
+        self._sizes, self._repeats = np.ones(0), np.ones(0, dtype=np.intp)
         self._parts = sparse.csr_array((self._gram.size, 0)).tocsc()
         if blocks:
             sums = (blocks[0] @ whole.T).tocsr()
@@ -71,7 +72,7 @@ class MixedModel:
             self._sizes, self._repeats = np.unique(counts, return_counts=True)
             groups = (sums[counts == size] for size in self._sizes)
             self._parts = sparse.hstack([(rows.T @ rows).reshape((-1, 1)) for rows in groups], format="csc")
-        self._start = np.full(len(factors), 0.5)
+        self._start: Floats = np.full(len(factors), 0.5)
 
     def _independent(self, columns: Sequence[int]) -> list[int]:
         kept: list[int] = []
@@ -111,16 +112,15 @@ class MixedModel:
             determinant = self._repeats @ np.log(inflation) + logs[: -1 if reml else levels].sum()
             return float(determinant + df * (1 + logs[-1] + math.log(2 * math.pi / df))), factor
 
+        def objective(theta: Floats, /) -> float:
+            return solve(theta)[0]
+
         theta = self._start
         if len(theta):
             # The deviance is even in each relative SD, so the search needs no bounds.
             simplex = np.vstack([theta, theta + np.diag(0.02 + 0.1 * theta)])
-            found = optimize.minimize(
-                lambda trial: solve(trial)[0],
-                theta,
-                method="Nelder-Mead",
-                options={"xatol": 1e-5, "fatol": 1e-6, "maxfev": 1000, "initial_simplex": simplex},
-            )
+            options: Any = {"xatol": 1e-5, "fatol": 1e-6, "maxfev": 1000, "initial_simplex": simplex}
+            found = optimize.minimize(objective, theta, method="Nelder-Mead", options=options)
             theta = np.where(np.abs(found.x) < 1e-4, 0, np.abs(found.x))
             if not found.success or theta.max() > 1e4:
                 raise CannotFitError("no variation is left once segments and translators are allowed for")

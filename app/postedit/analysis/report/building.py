@@ -1,0 +1,102 @@
+"""Put the report together. A new section is one module in `sections` and one line in `SECTIONS`."""
+
+from collections.abc import Callable, Iterable
+
+import polars as pl
+
+from postedit.analysis.report.columns import UNNAMED, completed
+from postedit.analysis.report.options import OUTCOMES, ReportOptions
+from postedit.analysis.report.outcomes import with_outcomes
+from postedit.analysis.report.sections import (
+    answer,
+    correlations,
+    edits,
+    effort,
+    methods,
+    models,
+    post_editors,
+    productivity,
+    quality,
+    questionnaire,
+    raters,
+    ratings,
+    references,
+    suites,
+)
+from postedit.analysis.report.selection import select
+from postedit.analysis.report.study import Context, Study, grouping_labels, reading_order
+from postedit.analysis.report.texts import excerpts_of
+from postedit.analysis.report.wording import counted
+from postedit.core.progress import Progress, silent
+from postedit.core.results import Block, Need, Report, Section
+from postedit.version import __version__
+
+SECTIONS: dict[str, tuple[str, Callable[[Study], Iterable[Block]]]] = {
+    "answer": ("The answer", answer.blocks),
+    "ratings": ("Post-editability", ratings.blocks),
+    "effort": ("Effort", effort.blocks),
+    "productivity": ("Productivity", productivity.blocks),
+    "raters": ("Agreement on ratings", raters.blocks),
+    "post_editors": ("Agreement on post-edits", post_editors.blocks),
+    "correlations": ("Which measure tracks effort", correlations.blocks),
+    "models": ("Mixed models", models.blocks),
+    "edits": ("What was edited", edits.blocks),
+    "references": ("Against references", references.blocks),
+    "suites": ("Test suites", suites.blocks),
+    "questionnaire": ("Questionnaires", questionnaire.blocks),
+    "quality": ("Data quality", quality.blocks),
+    "methods": ("Methods", methods.blocks),
+}
+_MOST_CHOICES = 2000
+
+
+def build_report(
+    measures: pl.DataFrame, options: ReportOptions, context: Context, progress: Progress = silent
+) -> Report:
+    """`measures` has a row for each unit, and may lack any column. Other columns are labels or answers."""
+    progress(0, len(SECTIONS))
+    frame = with_outcomes(completed(measures, options))
+    study = Study(select(frame, options), options, context)
+    built = []
+    for done, (name, (title, blocks)) in enumerate(SECTIONS.items(), 1):
+        if not study.units.is_empty() or blocks is quality.blocks:
+            built.append(Section(name, title, list(blocks(study))))
+        elif blocks is answer.blocks:
+            built.append(Section(name, title, _nothing(study)))
+        progress(done, len(SECTIONS))
+    opened = {row for section in built for table in section.tables for rows in table.excerpts for row in rows}
+    excerpts = excerpts_of(study, frame.filter(pl.col("_row").is_in(opened)))
+    signature = context.signature or f"postedit:{__version__}|measures:as-given"
+    return Report(context.title, _scope(study), signature, built, excerpts, _choices(frame))
+
+
+def _nothing(study: Study) -> list[Block]:
+    if study.selection.unfinished == study.selection.brought:
+        return ["No segment is finished yet.", Need("The report needs at least one confirmed segment.")]
+    return [
+        "No unit is left.",
+        Need("The filters, exclusions and pruning leave nothing to report on; lift one."),
+    ]
+
+
+def _scope(study: Study) -> str:
+    units, selection = study.units, study.selection
+    people = units.filter(pl.col("translator") != UNNAMED)["translator"].n_unique()
+    parts = [counted(units.height, "unit"), counted(units["_segment"].n_unique(), "segment")]
+    parts += [counted(people, "translator")] * bool(people) + [
+        counted(units["system"].n_unique(), "condition")
+    ]
+    left_out = {
+        "filtered out": selection.filtered,
+        "excluded": selection.excluded_units,
+        "pruned": selection.pruned_units,
+    }
+    return " · ".join(parts + [f"{count:,} {how}" for how, count in left_out.items() if count])
+
+
+def _choices(frame: pl.DataFrame) -> dict[str, list[str]]:
+    choices = {
+        name: sorted(frame[name].drop_nulls().unique(), key=reading_order)[:_MOST_CHOICES]
+        for name in ("translator", "system", "document", *grouping_labels(frame))
+    }
+    return choices | ({"suite_outcome": list(OUTCOMES)} if frame["error_type"].count() else {})

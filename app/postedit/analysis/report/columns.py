@@ -1,0 +1,102 @@
+"""The one shape in which sections see their units, whatever columns the input had."""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from postedit.analysis.report.options import ReportOptions
+from postedit.core.measures import COLUMNS
+from postedit.core.segments import DEFAULT_SYSTEM, FROM_SCRATCH
+
+UNNAMED = "(unnamed)"
+ANSWER = "answer_"
+TYPES: dict[str, type[pl.DataType]] = {
+    **{column.name: {str: pl.String, bool: pl.Boolean}.get(column.type, pl.Float64) for column in COLUMNS},
+    **dict.fromkeys(("unit_id", "excluded_because", "outcome", "intended_correction"), pl.String),
+}
+"""Every other column is a label, or the answers to a question."""
+
+_RATES = {
+    "seconds_per_word": (pl.col("time_ms") / 1000, "source_words"),
+    "seconds_per_target_word": (pl.col("time_ms") / 1000, "post_edit_words"),
+    "keys_per_word": (pl.col("keystrokes"), "source_words"),
+    "keys_per_target_word": (pl.col("keystrokes"), "post_edit_words"),
+    "pause_word_ratio": (pl.col("pause_count"), "source_words"),
+    "pause_ratio": (pl.col("pause_ms"), "time_ms"),
+    "hter": (pl.col("hter_edits"), "hter_words"),
+    "lexical_rate": (pl.col("errors_missing") + pl.col("errors_lexical"), "source_words"),
+    "grammar_rate": (pl.col("errors_inflection"), "source_words"),
+    "order_rate": (pl.col("errors_reordering"), "source_words"),
+}
+_OF_EDITING = ("time_ms", "keystrokes", "pause_count", "pause_ms", "average_pause_ratio", "edited", *_RATES)
+"""Measures that say nothing of a unit that was only rated."""
+_SUITE_LABELS = {"errortype": "error_type", "intendedcorrection": "intended_correction"}
+
+
+def completed(frame: pl.DataFrame, options: ReportOptions) -> pl.DataFrame:
+    """Give the frame every known column, and these, whose names no label can take:
+
+    `_row`, `_translator` and `_segment` number the units, translators and segments. `_work_ms` is the
+    time with that of rating first. `_size` is the source words, or 1 where no unit has any.
+    """
+    for name in frame.columns:
+        usual = _SUITE_LABELS.get("".join(filter(str.isalpha, name.lower())), name)
+        usual = f"label{name}" if name.startswith("_") else usual
+        if usual not in frame.columns:
+            frame = frame.rename({name: usual})
+    types = dict.fromkeys((*frame.columns, "error_type"), pl.String) | TYPES
+    frame = frame.with_row_index("_row").with_columns(
+        (pl.col(name) if name in frame.columns else pl.lit(None)).cast(kind).alias(name)
+        for name, kind in types.items()
+    )
+    texts = ("source", "mt", "post_edit")
+    frame = frame.with_columns(
+        *(pl.when(pl.col(name).is_finite()).then(name) for name, kind in types.items() if kind is pl.Float64),
+        *(
+            pl.when(pl.col(name).str.strip_chars() != "").then(name)
+            for name, kind in types.items()
+            if kind is pl.String and name not in texts
+        ),
+    )
+    scratch = (pl.col("mode") == "translate") | (pl.col("system") == FROM_SCRATCH)
+    edited = pl.col("mode").ne_missing("rate")
+    rating_ms = pl.col("assess_ms" if options.rated_first else "assess_before_ms").fill_null(0)
+    frame = frame.with_columns(
+        *(pl.when(edited).then(name) for name in _OF_EDITING),
+        pl.col("translator").fill_null(UNNAMED),
+        pl.col("document").fill_null(""),
+        system=pl.when(scratch)
+        .then(pl.lit(FROM_SCRATCH))
+        .otherwise(pl.col("system").fill_null(DEFAULT_SYSTEM)),
+        segment_id=pl.col("segment_id").fill_null((pl.col("_row") + 1).cast(pl.String)),
+    ).with_columns(
+        pl.coalesce(name, pl.when(pl.col(size) > 0).then(amount / pl.col(size)))
+        for name, (amount, size) in _RATES.items()
+    )
+    time_ms = pl.coalesce("time_ms", pl.col("seconds_per_word") * pl.col("source_words") * 1000)
+    return frame.with_columns(
+        _translator=_numbered(["translator"]),
+        _segment=_segments(frame),
+        _work_ms=time_ms + rating_ms,
+        _size=pl.col("source_words") if frame["source_words"].count() else pl.lit(1.0),
+        edited=pl.coalesce("edited", pl.col("hter") > 0),
+    )
+
+
+def _numbered(names: Sequence[str]) -> pl.Expr:
+    return pl.col("_row").min().over(names).rank("dense").cast(pl.Int64) - 1
+
+
+def _segments(frame: pl.DataFrame) -> pl.Series:
+    """By document and id, unless the source texts show that those name one segment several times over.
+
+    They do where each translator's log has its own name, or a table has no ids.
+    """
+    by_id = frame.select(_numbered(["document", "segment_id"])).to_series()
+    if frame["source"].null_count():
+        return by_id
+    repetition = pl.int_range(pl.len()).over("translator", "system", "source")
+    by_text = (
+        frame.with_columns(_repetition=repetition).select(_numbered(["source", "_repetition"])).to_series()
+    )
+    return by_text if by_text.n_unique() <= 0.75 * by_id.n_unique() else by_id

@@ -1,0 +1,238 @@
+"""Which system is best, by how much, and how sure that is. The first sentence is the verdict."""
+
+import math
+from collections.abc import Iterator
+from itertools import combinations
+
+import polars as pl
+
+from postedit.analysis.report import headings as h
+from postedit.analysis.report.columns import UNNAMED
+from postedit.analysis.report.ranking import LEVEL, Comparison, Ranking, rankings
+from postedit.analysis.report.study import Study, only_largest
+from postedit.analysis.report.wording import capitalised, counted, listed, p_value
+from postedit.analysis.statistics import ratio
+from postedit.core.results import Block, Heading, Need, ResultTable, Rows, shown
+from postedit.core.segments import FROM_SCRATCH
+
+
+def blocks(study: Study) -> Iterator[Block]:
+    found = rankings(study)
+    contested = [ranking for ranking in found if len(ranking.systems) > 1]
+    time = next((ranking for ranking in found if ranking.criterion.relative), None)
+    if contested:
+        main = contested[0]
+        yield _verdict(main)
+        yield _margin(main)
+        yield from _against_scratch(study, time, main.systems[0])
+        yield " ".join(_certainty(study, main.comparisons[main.systems[0], main.systems[1]]))
+        if others := [_second_opinion(ranking, main.systems[0]) for ranking in contested[1:]]:
+            yield " ".join(others)
+    elif time and time.systems and FROM_SCRATCH in time.scores:
+        comparison = time.comparisons[time.systems[0], FROM_SCRATCH]
+        yield _verdict_on_scratch(time.systems[0], comparison)
+        yield from _against_scratch(study, time, time.systems[0])
+        yield " ".join(_certainty(study, comparison))
+    elif study.units["system"].n_unique() == 1:
+        yield f"There is one condition, {study.units['system'][0]}, so there is nothing to rank."
+        yield from _description(study, found)
+    else:
+        yield "The systems cannot be ranked."
+        yield Need("A ranking needs times, 1–4 ratings, post-edits or direct assessments for two systems.")
+    if any(ranking.comparisons for ranking in found):
+        yield _scores(found)
+        yield _evidence(study, found)
+
+
+def _verdict(ranking: Ranking) -> str:
+    best, *others = ranking.systems
+    against = {other: ranking.comparisons[best, other] for other in others}
+    basis = "time" if ranking.criterion.relative else ranking.criterion.name
+    if tied := [other for other in others if against[other].is_tie]:
+        return f"{listed([best, *tied])} are level on {basis}."
+    if against[others[0]].contrast.design == "confounded":
+        return f"{best} leads on {basis}, but that may be the translator and not the system."
+    if close := [other for other in others if not against[other].is_clear]:
+        return f"{best} leads on {basis}, but the data cannot tell it from {listed(close, 'or', 4)}."
+    return f"{best} is the best system, going by {basis}."
+
+
+def _verdict_on_scratch(system: str, comparison: Comparison) -> str:
+    pace = "faster" if comparison.contrast.first < comparison.contrast.second else "slower"
+    if comparison.is_tie:
+        return f"Post-editing {system} took as long as translating from scratch."
+    if comparison.is_clear:
+        return f"Post-editing {system} is {pace} than translating from scratch."
+    return (
+        f"Post-editing {system} was {pace} than translating from scratch, but the data cannot show "
+        "that it holds."
+    )
+
+
+def _change_in_time(comparison: Comparison) -> tuple[str, str]:
+    """Such as `9.1 % less`, and the interval with p, to put in brackets."""
+
+    def told(change: float) -> str:
+        return f"{shown(abs(change), 'percent')} {'less' if change <= 0 else 'more'}"
+
+    change, low, high = comparison.difference
+    if math.isnan(change):
+        return ("the same" if comparison.is_tie else "less" if comparison.contrast.first == 0 else "more"), ""
+    if math.isnan(comparison.p_holm):
+        return told(change), ""
+    near, far = (high, low) if change <= 0 else (low, high)
+    return told(change), f" (95 % interval: {told(near)} to {told(far)}; {p_value(comparison.p_holm)})"
+
+
+def _margin(ranking: Ranking) -> str:
+    best, second = ranking.systems[:2]
+    comparison, criterion = ranking.comparisons[best, second], ranking.criterion
+    ours, theirs = (
+        shown(score, digits=criterion.digits)
+        for score in (comparison.contrast.first, comparison.contrast.second)
+    )
+    runner_up = f"{second}, the next best" if len(ranking.systems) > 2 else second
+    if criterion.relative:
+        change, bounds = _change_in_time(comparison)
+        return (
+            f"{best} takes {change} time than {runner_up}{bounds}: {ours} {criterion.name} against {theirs}."
+        )
+    gap, low, high = (shown(value, digits=criterion.digits) for value in comparison.difference)
+    bounds = (
+        ""
+        if math.isnan(comparison.p_holm)
+        else f" (95 % interval: {low} to {high}; {p_value(comparison.p_holm)})"
+    )
+    return (
+        f"The {criterion.name} is {ours} for {best} and {theirs} for {runner_up}: a difference of "
+        f"{gap}{bounds}."
+    )
+
+
+def _against_scratch(study: Study, time: Ranking | None, system: str) -> Iterator[str]:
+    if time and (comparison := time.comparisons.get((system, FROM_SCRATCH))):
+        change, bounds = _change_in_time(comparison)
+        ours, theirs = (
+            shown(ratio(3600, score), "count")
+            for score in (comparison.contrast.first, comparison.contrast.second)
+        )
+        speeds = f": {ours} words an hour against {theirs}" if study.size_noun == "word" else ""
+        yield f"Post-editing {system} takes {change} time than translating from scratch{bounds}{speeds}."
+
+
+def _certainty(study: Study, comparison: Comparison) -> Iterator[str]:
+    people = counted(comparison.contrast.translators, "translator")
+    match comparison.contrast.design:
+        case "confounded":
+            yield (
+                "A condition was done by one translator alone, who did not do the other, so a "
+                "difference between "
+                "systems cannot be told from one between people. Let each translator work in every condition."
+            )
+            return
+        case "one translator" if (study.units["translator"] == UNNAMED).all():
+            yield (
+                "The data names no translators, so it is taken as one person's work. If several "
+                "did it, add a "
+                "translator column: the true uncertainty is greater."
+            )
+        case "one translator":
+            yield (
+                "This rests on one translator. It may hold for more of their work, and says "
+                "nothing of others."
+            )
+        case "within translators":
+            yield (
+                f"Each of {people} is compared with their own work, and the intervals allow for differences "
+                "between translators and between segments."
+            )
+        case "between translators":
+            yield (
+                f"The conditions were done by different people, {people} in all, and the intervals allow for "
+                "differences between them and between segments."
+            )
+    if math.isnan(comparison.p_holm):
+        yield "There are too few segments, or too little variation, to say how sure this is."
+    elif not comparison.is_clear and not comparison.is_tie:
+        if comparison.contrast.estimate.p() < LEVEL:
+            yield "Taken alone the lead would count, but p also allows for the several comparisons made."
+        yield f"More {'translators and ' * (comparison.contrast.translators > 1)}segments would tell."
+
+
+def _second_opinion(ranking: Ranking, leader: str) -> str:
+    best, name = ranking.systems[0], ranking.criterion.name
+    rival = leader if leader != best and leader in ranking.systems else ranking.systems[1]
+    comparison = ranking.comparisons[best, rival]
+    if comparison.is_tie:
+        return f"On {name}, {best} and {rival} are level."
+    ours, theirs = (
+        shown(score, digits=ranking.criterion.digits)
+        for score in (comparison.contrast.first, comparison.contrast.second)
+    )
+    sureness = "clearly" if comparison.is_clear else "though not clearly"
+    return (
+        f"On {name}, {best} {'also ' * (best == leader)}leads, {sureness}: {ours} against {theirs} "
+        f"for {rival}."
+    )
+
+
+def _description(study: Study, found: list[Ranking]) -> Iterator[str]:
+    facts = [
+        f"{ranking.criterion.name} {shown(score, digits=ranking.criterion.digits)}"
+        for ranking in found
+        for score in ranking.scores.values()
+    ]
+    if study.has("edited"):
+        facts.append(
+            f"{shown(study.units.select((~pl.col('edited')).mean()).item(), 'percent')} left unedited"
+        )
+    if facts:
+        yield f"Over {counted(study.units.height, 'unit')}: {'; '.join(facts)}."
+
+
+def _scores(found: list[Ranking]) -> ResultTable:
+    ranked = sorted(found, key=lambda ranking: len(ranking.systems) < 2)
+    systems = list(dict.fromkeys(name for ranking in ranked for name in ranking.systems))
+    systems += [FROM_SCRATCH] * any(FROM_SCRATCH in ranking.scores for ranking in found)
+    headings = [
+        h.number(each.name.lower().replace(" ", "_"), capitalised(each.name), each.digits)
+        for each in (ranking.criterion for ranking in found)
+    ]
+    rows = [(name, *(ranking.scores.get(name) for ranking in found)) for name in systems]
+    note = (
+        "All translators pooled. Where their shares of the systems differ, the comparisons above "
+        "correct for it."
+    )
+    return ResultTable("ranking", "The systems, best first", (h.SYSTEM, *headings), rows, note)
+
+
+def _evidence(study: Study, found: list[Ranking]) -> ResultTable:
+    rows: Rows = []
+    for ranking in found:
+        order = ranking.systems + [FROM_SCRATCH] * (FROM_SCRATCH in ranking.scores)
+        for pair in combinations(order, 2):
+            comparison = ranking.comparisons[pair]
+            contrast, name = comparison.contrast, ranking.criterion.name
+            rows.append(
+                (
+                    f"{name}, relative" if comparison.relative else name,
+                    *pair,
+                    *comparison.difference,
+                    contrast.estimate.t,
+                    float(contrast.estimate.df),
+                    contrast.estimate.p(),
+                    comparison.p_holm,
+                    contrast.design,
+                )
+            )
+    headings = (
+        *(h.MEASURE, h.FIRST, h.SECOND, h.number("difference", "Difference", 3), *h.interval(digits=3)),
+        *(h.number("t", "t"), h.number("df", "df", 1), h.P, h.P_HOLM, Heading("design", "Compared")),
+    )
+    note = (
+        "The first less the second; a relative difference of −0.1 is a tenth less time. The "
+        "variances between "
+        "translators and between segments are added. Holm's correction is applied to p within each measure, "
+        f"and not to the intervals.{only_largest(study.units, 'system')}"
+    )
+    return ResultTable("comparisons", "Every comparison behind the answer", headings, rows, note, folded=True)

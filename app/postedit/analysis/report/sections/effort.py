@@ -1,0 +1,120 @@
+"""Time, keys, pauses and edit distance, for each system and translator."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+import polars as pl
+
+from postedit.analysis.report import headings as h
+from postedit.analysis.report.study import MOST_GROUPS, Study, floats, groups, in_reading_order, only_largest
+from postedit.analysis.statistics import distributions, means
+from postedit.core.results import Block, Chart, Heading, Need, ResultTable, Rows
+
+_MEASURES = ("seconds_per_word", "keys_per_word", "pause_word_ratio", "pause_ratio", "hter", "hbleu", "hed")
+_PLOTTED = ("seconds_per_word", "keys_per_word", "hter")
+_MOST_TRANSLATORS = 15
+_TOTALS = (
+    ("seconds_per_word", pl.col("time_ms") / 1000, "source_words"),
+    ("keys_per_word", pl.col("keystrokes"), "source_words"),
+    ("pause_word_ratio", pl.col("pause_count"), "source_words"),
+    ("pause_ratio", pl.col("pause_ms"), "time_ms"),
+    ("hter", pl.col("hter_edits"), "hter_words"),
+)
+
+
+def blocks(study: Study) -> Iterator[Block]:
+    measures = [name for name in _MEASURES if study.has(name)]
+    if not measures:
+        yield Need("Effort needs times or keystrokes with source word counts, or the MT with its post-edit.")
+        return
+    units = study.units
+    yield _summary("effort_by_system", "Effort by system", units, ["system"], measures)
+    for name in _PLOTTED:
+        if name in measures:
+            yield _boxes(units, name)
+    yield from _totals(study)
+    title = "Effort by translator and system"
+    yield _summary("effort_by_translator", title, units, ["translator", "system"], measures)
+    limit = study.options.long_words
+    long = pl.col("source_words") > limit
+    if not units.filter(long).is_empty():
+        for key, kept, words in (("long", long, "over"), ("short", ~long, "up to")):
+            title = f"Effort on segments of {words} {limit} source words"
+            yield _summary(f"effort_{key}", title, units.filter(kept), ["system"], measures)
+    elif study.has("source_words"):
+        yield f"No segment is longer than {limit} source words."
+    yield from _distributions(units)
+
+
+def _summary(
+    table_id: str, title: str, units: pl.DataFrame, by: list[str], measures: Sequence[str]
+) -> ResultTable:
+    headings = [*({"system": h.SYSTEM, "translator": h.TRANSLATOR}[name] for name in by), h.UNITS]
+    values = [pl.len()]
+    for name in measures:
+        digits = 3 if name in ("hter", "hbleu") else 2
+        headings += [
+            h.number(f"{name}_mean", h.MEASURE_NAMES[name], digits),
+            h.number(f"{name}_sd", "SD", digits),
+        ]
+        values += [pl.col(name).mean().alias(f"{name}_mean"), pl.col(name).std().alias(f"{name}_sd")]
+    rows = in_reading_order(units.group_by(by).agg(values), *by).rows()
+    note = "Means over units, each followed by its standard deviation. Words are those of the source."
+    return ResultTable(table_id, title, headings, rows, note, folded=table_id != "effort_by_system")
+
+
+def _totals(study: Study) -> Iterator[ResultTable]:
+    headings, values = [], []
+    for name, amount, size in _TOTALS:
+        known = amount.is_not_null() & pl.col(size).is_not_null()
+        if study.units.select(known.any()).item():
+            headings.append(h.number(name, h.MEASURE_NAMES[name], 3 if name == "hter" else 2))
+            values.append((amount.filter(known).sum() / pl.col(size).filter(known).sum()).alias(name))
+    if study.has("edited"):
+        unedited = ~pl.col("edited")
+        headings += [h.count("unedited", "Unedited"), h.percent("unedited_share", "Share unedited")]
+        values += [pl.when(unedited.count() > 0).then(unedited.sum()).alias("count"), unedited.mean()]
+    if values:
+        rows = in_reading_order(study.units.group_by("system").agg(pl.len(), *values), "system").rows()
+        note = "Each rate is a ratio of sums, such as all edits over all words, so long segments weigh more."
+        yield ResultTable("effort_totals", "Overall rates", (h.SYSTEM, h.UNITS, *headings), rows, note)
+
+
+def _boxes(units: pl.DataFrame, name: str) -> Chart:
+    known = units.select("system", name).drop_nulls()
+    rows: Rows = [
+        (system, *distributions.box(floats(part, name)))
+        for system, part in groups(known, "system", MOST_GROUPS)
+    ]
+    note = "Median and quartiles. Whiskers reach 1.5 box lengths at most; units beyond them are not drawn."
+    label = h.MEASURE_NAMES[name]
+    return Chart(f"{name}_boxes", label, "box", rows, x=label, note=note + only_largest(known, "system"))
+
+
+def _distributions(units: pl.DataFrame) -> Iterator[Block]:
+    name = "seconds_per_target_word"
+    timed = units.select("system", "translator", name).drop_nulls()
+    rows = []
+    for system, part in groups(timed, "system", _MOST_TRANSLATORS):
+        samples = {who: floats(own, name) for who, own in groups(part, "translator", _MOST_TRANSLATORS)}
+        for (first, a), (second, b) in combinations(samples.items(), 2):
+            rows.append((system, first, second, len(a), len(b), *distributions.kolmogorov_smirnov(a, b)))
+    if not rows:
+        yield Need(
+            "Comparing translators' speeds needs times and post-edit word counts from two on one system."
+        )
+        return
+    corrected = means.holm([row[-1] for row in rows])
+    sizes = (h.count("first_units", "Units of first"), h.count("second_units", "Units of second"))
+    yield ResultTable(
+        "translator_distributions",
+        "Do translators differ in time per target word?",
+        (h.SYSTEM, h.FIRST, h.SECOND, *sizes, Heading("d", "D", "number", 3), h.P, h.P_HOLM),
+        [(*row, p) for row, p in zip(rows, corrected, strict=True)],
+        f"Two-sample Kolmogorov–Smirnov tests; {sum(p < 0.05 for p in corrected)} of {len(rows)} "
+        "pairs differ at "
+        "5 % after Holm's correction."
+        + only_largest(timed, "system", _MOST_TRANSLATORS)
+        + only_largest(timed, "translator", _MOST_TRANSLATORS),
+        folded=True,
+    )

@@ -1,0 +1,67 @@
+"""Post-editability, and every other question that is asked about each segment."""
+
+from collections.abc import Iterator
+
+import polars as pl
+
+from postedit.analysis.report import answers
+from postedit.analysis.report import headings as h
+from postedit.analysis.report.pairs import t_tests
+from postedit.analysis.report.study import Asked, Study
+from postedit.core.results import Block, Heading, Need, ResultTable
+
+_SCALE = "4 needs no editing, 3 is easy to post-edit, 2 is hard, and 1 is translated anew."
+_RATINGS = {
+    "rating_given": ("Post-editability as rated", f"The translators' own answers. {_SCALE}"),
+    "rating_derived": ("Post-editability as derived", f"Derived from the texts and the log. {_SCALE}"),
+}
+_MOST_COMMENTS = 2000
+
+
+def blocks(study: Study) -> Iterator[Block]:
+    if not study.has("rating_given"):
+        yield Need("Given ratings need the 1–4 question in the project, or a rating column in the table.")
+    for column, (name, note) in _RATINGS.items():
+        if study.has(column):
+            yield from _scale(study, answers.Scale(column, name, column, (1, 2, 3, 4)), note)
+    for asked in study.asked:
+        given = study.units[asked.column]
+        if asked.numeric:
+            steps = answers.steps_of(given, asked.question)
+            yield from _scale(study, answers.Scale(asked.column, asked.name, asked.column, steps))
+        elif answers.is_free_text(given, asked.question):
+            yield _comments(study, asked)
+        else:
+            for by in ("system", *study.labels):
+                yield answers.choice_table(
+                    asked.column, asked.name, study.units, asked.column, by, asked.question
+                )
+
+
+def _scale(study: Study, scale: answers.Scale, note: str = "") -> Iterator[Block]:
+    by_system = scale.table(study.units, "system", note)
+    yield by_system
+    yield scale.chart(by_system)
+    value = pl.col(scale.column).cast(pl.Float64)
+    yield from t_tests(
+        f"{scale.id}_tests", f"{scale.name}: systems compared", study.units, value, study.options
+    )
+    if study.units["translator"].n_unique() > 1:
+        yield scale.table(study.units, "translator")
+    for label in study.labels:
+        if study.has(label, scale.column):
+            yield scale.table(study.units, label)
+
+
+def _comments(study: Study, asked: Asked) -> ResultTable:
+    written = study.units.select("translator", "system", "segment_id", asked.column, "_row").drop_nulls()
+    kept = written.head(_MOST_COMMENTS)
+    return ResultTable(
+        asked.column,
+        asked.name,
+        (h.TRANSLATOR, h.SYSTEM, Heading("segment_id", "Segment"), Heading("answer", "Answer")),
+        kept.drop("_row").rows(),
+        f"The first {kept.height:,} of {written.height:,}." if kept.height < written.height else "",
+        folded=True,
+        excerpts=[[row] for row in kept["_row"]],
+    )

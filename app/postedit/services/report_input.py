@@ -1,0 +1,156 @@
+"""Logs, texts and plain tables as one frame of measures, with no database."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+import polars as pl
+
+from postedit.core.errors import InputError
+from postedit.core.measures.identity import IDENTITY, SIZE
+from postedit.core.options import MeasureOptions
+from postedit.core.progress import Progress
+from postedit.core.segments import FROM_SCRATCH, File
+from postedit.core.tables import Table
+from postedit.core.units import Unit
+from postedit.formats.catalogue import identify
+from postedit.formats.reading import read_work
+from postedit.formats.sorting import unpacked
+from postedit.formats.tables.measures import read_measures, text_hints
+from postedit.services.measuring import measure_all
+
+_TYPES = {str: pl.String, int: pl.Float64, float: pl.Float64, bool: pl.Boolean}
+_BATCH = 5000
+_TEXTS = ("source", "mt", "post_edit", "reference")
+_IDENTITY, _SIZES = ([measure.column.name for measure in family.measures] for family in (IDENTITY, SIZE))
+_ANSWERS = {
+    "effort": "answer_effort",
+    "da": "answer_da",
+    "score": "answer_score",
+    "comment": "answer_comment",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Input:
+    measures: pl.DataFrame
+    signature: str
+    """Empty where a table's measures say nothing of how they were made."""
+    remarks: tuple[str, ...]
+
+
+def frame_of(table: Table) -> pl.DataFrame:
+    schema = {column.name: _TYPES[column.type] for column in table.columns}
+    rows, parts = iter(table.rows), [pl.DataFrame(schema=schema)]
+    while batch := list(islice(rows, _BATCH)):
+        parts.append(pl.DataFrame(batch, schema, orient="row"))
+    return pl.concat(parts, rechunk=True)
+
+
+def read_input(
+    files: Sequence[File],
+    roles: Mapping[str, str],
+    source_lang: str,
+    options: MeasureOptions,
+    progress: Progress,
+) -> Input:
+    hints = text_hints(roles, source_lang, options.target_lang)
+    frames, remarks, others = [], list[str](), []
+    for file in files:
+        members = [member for member, _ in unpacked([file])]
+        tables = [read_measures(member, roles) if _may_be_table(member, roles) else [] for member in members]
+        for table in (table for found in tables for table in found):
+            frame, replaced = _with_text_measures(table.frame, options, progress)
+            frames.append(frame)
+            remarks += table.remarks
+            if replaced:
+                remarks.append(
+                    f"{file.name}: measured from the texts, in place of the table's own: "
+                    f"{', '.join(replaced)}."
+                )
+        others += (
+            [m for m, found in zip(members, tables, strict=True) if not found] if any(tables) else [file]
+        )
+    if others:
+        frames.append(_as_answers(frame_of(measure_all(read_work(others, hints), options, progress))))
+    measures = pl.concat(frames, how="diagonal_relaxed", rechunk=True)
+    signatures = (
+        measures["signature"].drop_nulls().unique().sort().to_list()
+        if "signature" in measures.columns
+        else []
+    )
+    if len(signatures) > 1:
+        raise InputError(
+            f"the measures were made with different settings ({signatures[0]} and {signatures[1]}), so they "
+            "cannot be compared; measure all the files in one run",
+            file=", ".join(file.name for file in files),
+        )
+    return Input(measures, "".join(signatures), tuple(dict.fromkeys(remarks)))
+
+
+def _may_be_table(file: File, roles: Mapping[str, str]) -> bool:
+    """A table, or text of no known format that starts with several columns."""
+    if file.name in roles:
+        return False
+    format = identify(file)
+    if format and format.name != "text":
+        return format.module == "tables.format"
+    lines = file.data[:8192].splitlines()[:20]
+    return sum(b"\t" in line for line in lines) > len(lines) / 2 and (
+        any(map(str.isdigit, roles)) or any(map(str.isalpha, lines[0].decode("latin-1")))
+    )
+
+
+def _as_answers(frame: pl.DataFrame) -> pl.DataFrame:
+    """A line-aligned file of scores is read as a label. With no post-edit at all, the MT is what there is."""
+    frame = frame.rename(
+        {old: new for old, new in _ANSWERS.items() if old in frame.columns and new not in frame.columns}
+    )
+    if not frame["post_edit"].count() and frame["reference"].count() and not frame["time_ms"].count():
+        return frame.with_columns(status=pl.lit("confirmed"))
+    return frame
+
+
+def _with_text_measures(
+    frame: pl.DataFrame, options: MeasureOptions, progress: Progress
+) -> tuple[pl.DataFrame, list[str]]:
+    """Add what the table's texts can give, and name the columns that this replaces."""
+    frame = _without_blanks(frame)
+    if "signature" in frame.columns or not set(_TEXTS).intersection(frame.columns):
+        return frame, []
+    needed = (*_TEXTS, "system", "mode", "target_lang")
+    given = frame.select(
+        pl.col(name) if name in frame.columns else pl.lit(None).alias(name) for name in needed
+    )
+    units = [
+        Unit(
+            mode="translate"
+            if system == FROM_SCRATCH or mode == "translate"
+            else "post-edit"
+            if edit and mt
+            else "rate",
+            source=source,
+            mt=mt,
+            post_edit=edit,
+            references=(reference,) if reference else (),
+            target_lang=language or "",
+        )
+        for source, mt, edit, reference, system, mode, language in given.rows()
+    ]
+    measured = frame_of(measure_all(units, options, progress)).drop(
+        *_IDENTITY, *set(_SIZES).intersection(frame.columns)
+    )
+    measured = measured.select(column for column in measured if column.count())
+    replaced = [name for name in measured.columns if name in frame.columns]
+    measured = measured.with_columns(pl.col(name).fill_null(frame[name]) for name in replaced)
+    return frame.drop(replaced).hstack(measured), replaced
+
+
+def _without_blanks(frame: pl.DataFrame) -> pl.DataFrame:
+    """An empty cell is a missing text, except for a post-edit whose HTER shows that all of it was deleted."""
+    measured = pl.col("hter").is_not_null() if "hter" in frame.columns else pl.lit(False)
+    return frame.with_columns(
+        pl.when((pl.col(name).str.strip_chars() != "") | (measured & (name == "post_edit"))).then(name)
+        for name in _TEXTS
+        if name in frame.columns
+    )

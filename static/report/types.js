@@ -1,0 +1,31 @@
+/** What render/report_html.py writes into the page. */
+
+/**
+ * @typedef {object} Chart
+ * @property {string} title
+ * @property {"bar" | "stack" | "interval" | "box" | "scatter" | "heat" | "effect"} kind
+ * @property {string} x
+ * @property {string} y
+ * @property {boolean} percent
+ * @property {boolean} ordered
+ * @property {any[][]} rows With the fields of `CHART_FIELDS` in core/results.py.
+ */
+
+/**
+ * @typedef {object} Excerpt
+ * @property {string | null} unit
+ * @property {string[]} about
+ * @property {string | null} source
+ * @property {[string, string][]} changes
+ * @property {string | null} intended
+ */
+
+/**
+ * @typedef {object} ReportData
+ * @property {string[]} systems
+ * @property {Record<string, Chart>} charts
+ * @property {Record<string, {csv: string, tex: string, excerpts: number[][]}>} tables
+ * @property {Record<string, Excerpt>} excerpts
+ */
+
+export {};
