@@ -5,17 +5,50 @@ from postedit.core.keys import key_class
 from tests.support.scripted_visits import Script, measured, pick
 
 KEYS = {
-    "letter": ["a|KeyA", "Я|Shift+KeyZ", "ि|KeyF", "क्ष|Shift+Digit7", "ą|Control+Alt+KeyA", "ż|AltGraph+KeyZ", "Process|KeyN"],
+    "letter": [
+        "a|KeyA",
+        "Я|Shift+KeyZ",
+        "ि|KeyF",
+        "क्ष|Shift+Digit7",
+        "ą|Control+Alt+KeyA",
+        "ż|AltGraph+KeyZ",
+        "Process|KeyN",
+    ],
     "digit": ["7|Digit7", "٣|Digit3", "Process|Digit1", "Process|Numpad1"],
     "space": [" |Space", "Enter|Enter", "Process|Space", "\u00a0|Alt+Space"],
-    "symbol": ["+|Shift+Equal", "€|Control+Alt+AltGraph+KeyE", "Dead|Quote", "Process|BracketLeft", "²|Backquote"],
+    "symbol": [
+        "+|Shift+Equal",
+        "€|Control+Alt+AltGraph+KeyE",
+        "Dead|Quote",
+        "Process|BracketLeft",
+        "²|Backquote",
+    ],
     "erase": ["Backspace|Backspace", "Delete|Control+Delete", "Process|Backspace"],
-    "navigation": ["ArrowLeft|Control+Shift+ArrowLeft", "Home|Numpad7", "Process|ArrowRight", "Tab|Tab"],
-    "clipboard": ["c|Control+KeyC", "V|Meta+Shift+KeyV", "м|Control+KeyV", "x|Control+KeyB", "Insert|Shift+Insert", "Delete|Shift+Delete", "Paste|"],
+    "navigation": [
+        "ArrowLeft|Control+Shift+ArrowLeft",
+        "Home|Numpad7",
+        "Process|ArrowRight",
+        "Tab|Tab",
+        "Navigation|",
+    ],
+    "clipboard": [
+        "c|Control+KeyC",
+        "V|Meta+Shift+KeyV",
+        "м|Control+KeyV",
+        "x|Control+KeyB",
+        "Insert|Shift+Insert",
+        "Delete|Shift+Delete",
+        "Paste|",
+    ],
     "undo": ["z|Control+KeyY", "Z|Meta+Shift+KeyZ", "y|Control", "Undo|"],
     "other": ["a|Control+KeyA", "F5|F5", "Escape|Escape", "Insert|Insert", "Unidentified|", "|"],
-    "modifier": ["Shift|Shift+ShiftLeft", "Control|Control+ControlRight", "CapsLock|CapsLock", "Process|Shift+ShiftLeft"],
-}  # fmt: skip
+    "modifier": [
+        "Shift|Shift+ShiftLeft",
+        "Control|Control+ControlRight",
+        "CapsLock|CapsLock",
+        "Process|Shift+ShiftLeft",
+    ],
+}
 
 
 @pytest.mark.parametrize(("kind", "key"), [(kind, key) for kind, keys in KEYS.items() for key in keys])

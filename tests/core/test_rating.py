@@ -1,13 +1,17 @@
 import json
 from dataclasses import asdict
+from operator import eq
 
 import pytest
+from sklearn.metrics import cohen_kappa_score
 
+import postedit
 from postedit.core.errors import InputError
 from postedit.core.measures import measure_units
 from postedit.core.options import MeasureOptions
 from postedit.core.rating import DEFAULT_RULE, RatingRule
 from postedit.core.units import Unit
+from tests.support.public_data import public
 from tests.support.scripted_visits import Script, measured, pick
 
 MT = "a b c d e f g h i j"
@@ -79,3 +83,13 @@ def test_another_rule_is_stored_as_json_and_gives_its_own_ratings():
 def test_a_threshold_that_is_no_amount_is_refused(threshold):
     with pytest.raises(InputError, match="thresholds"):
         RatingRule(easy_hter=threshold)
+
+
+def test_the_rule_agrees_with_a_real_translator_as_the_manual_says():
+    logged = postedit.measure(public("pet/examples/antonio.per"))
+    texts = postedit.measure([{"mt": row["mt"], "post_edit": row["post_edit"]} for row in logged])
+    given = [row["rating_given"] for row in logged]
+    for rows, equal in ((logged, 27), (texts, 34)):
+        derived = [row["rating_derived"] for row in rows]
+        assert sum(map(eq, given, derived)) == equal
+        assert cohen_kappa_score(given, derived, weights="quadratic") == pytest.approx(0.67, abs=0.005)

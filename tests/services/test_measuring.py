@@ -59,6 +59,9 @@ def test_nothing_gives_nothing():
         ((["a", "b"], ["a", float("nan")]), {}, r"post_edit\[1\]: nan is not a text"),
         ((["a"], ["a"]), {"tokenize": "13a"}, "it must be unicode, tercom or none"),
         ((["a"], ["a"]), {"pause_ms": -1}, "pause_ms is -1"),
+        ((["a"], ["a"]), {"pause_ms": "300"}, "pause_ms is '300'; it must be a number"),
+        ((["a"], ["a"]), {"case_sensitive": "no"}, "it must be True or False"),
+        ((["a"], ["a"]), {"target_lang": None}, "it must be a language code"),
     ],
 )
 def test_bad_arguments_raise_a_value_error_that_names_the_cause(arguments, options, message):

@@ -14,9 +14,10 @@ EVERY_OPTION = [
     for tokenize, case, swapped in itertools.product(("unicode", "tercom", "none"), *[(False, True)] * 2)
 ]
 
+_LATIN = "a A b c d the The cats cat John's 3.5 1,000 2020. - , . „ “ &amp; &quot; &amp;lt; e\u0301 é İ I ı"
+_OTHER = "ΟΔΟΣ 我喜欢 猫 。 コーヒー กินข้าว क्ष । ، 👩\u200d👧 ⟦1⟧ ⟦/1⟧ ⟦2/⟧ ⟦ \u0301 \u200b \ud800"
 _PIECES = [
-    *["a", "A", "b", "c", "d", "the", "The", "cats", "cat", "John's", "3.5", "1,000", "2020.", "-", ",", ".", "„", "“", "&amp;", "&quot;", "&amp;lt;", "é", "é"],
-    *["İ", "I", "ı", "ΟΔΟΣ", "我喜欢", "猫", "。", "コーヒー", "กินข้าว", "क्ष", "।", "،", "👩\u200d👩\u200d👧", "⟦1⟧", "⟦/1⟧", "⟦2/⟧", "⟦", "́", "\u200b", "�"],
+    *f"{_LATIN} {_OTHER}".split(),
     *[" "] * 20,
     *"\n\t\u00a0\u2000\u3000\x1c",
 ]

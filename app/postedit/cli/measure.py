@@ -1,5 +1,8 @@
 """`postedit measure`."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import click
@@ -11,11 +14,23 @@ from postedit.core.options import MeasureOptions
 from postedit.core.segments import File
 
 
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """Measuring makes no reference cycles, and looking for them takes a sixth of the command's time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
 @click.command("measure")
 @input_files
 @click.option("--source-lang", default="", metavar="L", help="The language of the source, such as en.")
 @measure_options
 @output_option
+@_uncollected()
 def command(
     files: list[File], roles: dict[str, str], source_lang: str, options: MeasureOptions, output: Path | None
 ) -> None:

@@ -1,6 +1,7 @@
 """The settings that decide what the measures are."""
 
 from dataclasses import dataclass
+from numbers import Real
 from typing import Literal, get_args
 
 from postedit.core.errors import InputError
@@ -24,5 +25,10 @@ class MeasureOptions:
         if self.tokenize not in get_args(Tokenisation):
             raise InputError(f"tokenize is {self.tokenize!r}; it must be unicode, tercom or none")
         for name in ("pause_ms", "long_pause_ms", "idle_minutes"):
-            if not 0 <= getattr(self, name) <= 1e9:
-                raise InputError(f"{name} is {getattr(self, name)}; it must be from 0 to a billion")
+            if not isinstance(amount := getattr(self, name), Real) or not 0 <= float(amount) <= 1e9:
+                raise InputError(f"{name} is {amount!r}; it must be a number from 0 to a billion")
+        for name in ("case_sensitive", "mt_as_reference"):
+            if getattr(self, name) not in (True, False):
+                raise InputError(f"{name} is {getattr(self, name)!r}; it must be True or False")
+        if not isinstance(self.target_lang, str):
+            raise InputError(f"target_lang is {self.target_lang!r}; it must be a language code, such as de")

@@ -23,6 +23,8 @@ _Result = TypeVar("_Result")
 BATCH_ITEMS = 1000
 BATCH_CHARACTERS = 500_000
 """A batch ends at whichever comes first, which bounds its memory and the wait for the next progress."""
+MOST_THREADS = 8
+"""More would only wait for the interpreter's lock, each holding a batch."""
 
 
 def measure_files(
@@ -65,6 +67,7 @@ def _in_batches(
 ) -> Iterator[_Result]:
     """In threads, which unlike processes are safe in any caller. The kernels run side by side."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    cores = min(cores, MOST_THREADS)
     batches = deque(_batches(sizes))
     running: deque[tuple[int, Future[list[_Result]]]] = deque()
     with ThreadPoolExecutor(cores, "measure") as threads:

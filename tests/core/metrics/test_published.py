@@ -32,3 +32,17 @@ def test_iwslt_2019_is_reproduced_as_far_as_sacrebleu_does_with_the_mt_as_refere
         [row[31] for row in rows], [row[32] for row in rows], tokenize="tercom", mt_as_reference=True
     )
     assert sum(abs(hter - float(row[34])) < 1e-6 for hter, row in zip(ours, rows, strict=True)) == 262
+
+
+def test_pets_own_operations_are_reproduced_from_its_log():
+    header, *cells = table("pet/examples/antonio.table")
+    rows = postedit.measure(public("pet/examples/antonio.per"), tokenize="tercom")
+    # tercom names an operation for what the MT did, so its insertion is the translator's deletion.
+    names = {
+        "deletions": "hter_ins",
+        "insertions": "hter_del",
+        "substitutions": "hter_sub",
+        "shifts": "hter_shift",
+    }
+    for ours, theirs in names.items():
+        assert [row[ours] for row in rows] == [float(row[header.index(theirs)]) for row in cells]

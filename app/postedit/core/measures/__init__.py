@@ -40,8 +40,8 @@ def signature(options: MeasureOptions, rule: RatingRule = DEFAULT_RULE) -> str:
     """Differs whenever the settings, or the versions that decide the values, do."""
     parts = {
         "postedit": __version__,
-        "pause": options.pause_ms,
-        "long-pause": options.long_pause_ms,
+        "pause": f"{options.pause_ms:.12g}",
+        "long-pause": f"{options.long_pause_ms:.12g}",
         "idle": f"{options.idle_minutes:.12g}",
         "tok": options.tokenize,
         "case": "mixed" if options.case_sensitive else "lc",

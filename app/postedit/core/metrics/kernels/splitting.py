@@ -32,7 +32,7 @@ def number_words(
     """Give each word its number in `ids`, and write each new one as a line of `lines`.
 
     `starts` says where each text starts, and the last ends: on entry in `codes`, on return in `ids`. `table`
-    is a hash table full of -1, whose size is a power of two. Gives the number of words and the size of `lines`.
+    is a hash table full of -1, a power of two long. Gives the number of words and the size of `lines`.
     """
     count = kinds = at = line_at[0] = 0
     mask, factor = np.uint64(len(table) - 1), np.uint64(seed | 1)
