@@ -1,0 +1,89 @@
+"""What a unit's log makes of it. The order in which the events arrived plays no part."""
+
+import hashlib
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from postedit.core.events import Event
+from postedit.core.questions import RATING
+from postedit.core.task import Task
+from postedit.core.units import Status
+
+MILESTONES = frozenset({"open", "close", "answer"})
+"""The only kinds of event that can change a unit's state."""
+
+AIDS = ("replace", "repetition")
+"""The openings of visits that an aid makes and closes while another unit stays open."""
+
+_QUESTION_ID = re.compile(r"[a-z][a-z0-9_]{0,39}")
+_RATINGS = frozenset(choice.value for choice in RATING.choices)
+
+
+@dataclass(frozen=True, slots=True)
+class Milestones:
+    visit_id: int
+    standing: str
+    events: Sequence[Event]
+    """In order; other kinds than `MILESTONES` may be left out."""
+
+
+@dataclass(slots=True)
+class UnitState:
+    status: Status
+    text: str | None = None
+    """At the last close."""
+    answers: dict[str, str] = field(default_factory=dict)
+    refused: set[int] = field(default_factory=set)
+    """The visits that count for nothing."""
+
+
+def unit_state(
+    visits: Iterable[Milestones], task: Task, *, locked: bool, latest_visit: int | None, judge_from: int
+) -> UnitState:
+    """`visits` are in the order of opening, and `latest_visit` is the last in the whole assignment.
+
+    Visits before `judge_from` keep their standing, so that a rule that is changed does not reach back.
+    """
+    state = UnitState("locked" if locked else "pending")
+    final = under_way = False
+    for visit in visits:
+        only_asks = any((event.kind, event.name) == ("open", "questions") for event in visit.events)
+        forbidden = locked or (final and not task.allow_revisit and not only_asks)
+        if forbidden if visit.visit_id >= judge_from else visit.standing == "refused":
+            state.refused.add(visit.visit_id)
+            continue
+        for event in visit.events:
+            if event.kind == "answer":
+                _answer(state.answers, event.name, event.text)
+        close = next((event for event in visit.events if event.kind == "close"), None)
+        if close and not only_asks:
+            state.status = _status_after(state, close, task)
+            state.text = close.text
+            # The tab that took over could not know that the other one would confirm.
+            final = final or (close.name == "confirm" and visit.standing != "overtaken")
+        if visit.visit_id == latest_visit:
+            under_way = not close
+    if under_way and state.status != "confirmed":
+        state.status = "open"
+    return state
+
+
+def offered_order(unit_id: int, systems: Iterable[str]) -> list[str]:
+    """The order in which a unit's drafts are numbered: always the same, and no hint of the system."""
+    return sorted(systems, key=lambda system: hashlib.sha256(f"{unit_id} {system}".encode()).digest())
+
+
+def _status_after(state: UnitState, close: Event, task: Task) -> Status:
+    if close.name == "confirm":
+        return "confirmed"
+    if state.status == "confirmed":
+        return "confirmed" if close.text == state.text else "pending"
+    return "skipped" if close.name == "skip" and task.allow_skip else state.status
+
+
+def _answer(answers: dict[str, str], question: str, value: str) -> None:
+    if not value:
+        answers.pop(question, None)
+    elif _QUESTION_ID.fullmatch(question) and (question != RATING.id or value in _RATINGS):
+        answers[question] = value

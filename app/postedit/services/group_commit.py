@@ -1,0 +1,56 @@
+"""Many translators' batches in one transaction, since it is the commit that takes the time."""
+
+import asyncio
+from collections import deque
+from collections.abc import Sequence
+
+from postedit.core.errors import UnavailableError
+from postedit.services.ingest import Delivery, Receipt, store
+from postedit.services.workbench import Workbench
+
+GROUP_WEIGHT = 20_000
+"""In events. It bounds how long other writers wait."""
+_BATCH_WEIGHT = 10
+
+
+class GroupCommit:
+    """While one group is being written, the next gathers. Use it from one event loop."""
+
+    def __init__(self, bench: Workbench) -> None:
+        self._bench = bench
+        self._waiting: deque[tuple[Delivery, asyncio.Future[Receipt | Exception]]] = deque()
+        self._writer: asyncio.Task[None] | None = None
+
+    async def submit(self, delivery: Delivery) -> Receipt:
+        """Returns once the batch is on disk."""
+        future: asyncio.Future[Receipt | Exception] = asyncio.get_running_loop().create_future()
+        self._waiting.append((delivery, future))
+        if self._writer is None or self._writer.done():
+            self._writer = asyncio.create_task(self._write())
+        outcome = await future
+        if isinstance(outcome, Exception):
+            raise outcome
+        return outcome
+
+    async def _write(self) -> None:
+        while self._waiting:
+            group, weight = [], 0
+            while self._waiting and weight < GROUP_WEIGHT:
+                group.append(self._waiting.popleft())
+                weight += _BATCH_WEIGHT + group[-1][0].batch.size
+            outcomes = await asyncio.to_thread(self._store, [delivery for delivery, _ in group])
+            for (_, future), outcome in zip(group, outcomes, strict=True):
+                if not future.cancelled():
+                    future.set_result(outcome)
+
+    def _store(self, deliveries: Sequence[Delivery]) -> Sequence[Receipt | Exception]:
+        try:
+            return store(self._bench, deliveries)
+        except UnavailableError as error:
+            return [UnavailableError(str(error)) for _ in deliveries]
+        except Exception as error:
+            if len(deliveries) == 1:
+                return [error]
+        # Something in one batch broke the transaction: halve until it stands alone.
+        middle = len(deliveries) // 2
+        return [*self._store(deliveries[:middle]), *self._store(deliveries[middle:])]

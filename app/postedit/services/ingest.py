@@ -1,0 +1,219 @@
+"""Storing what editors send. A batch may come twice, late or out of order."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any
+
+from postedit.core.batches import Batch, SentEvent, read_saved_work
+from postedit.core.clock import now
+from postedit.core.errors import InputError, NotFoundError, PosteditError
+from postedit.core.segments import File
+from postedit.core.unit_state import MILESTONES, unit_state
+from postedit.services.access import Grant, audit
+from postedit.services.workbench import Workbench
+from postedit.storage import editing, ingest
+from postedit.storage.database import Transaction
+from postedit.storage.ingest import Hold, Target
+from postedit.storage.models.log import visit_id
+from postedit.storage.models.projects import Project
+from postedit.storage.models.work import UnitRow
+
+_WORTH_MEASURING = frozenset({"close", "answer", "questions", "idle"})
+
+
+@dataclass(frozen=True, slots=True)
+class Delivery:
+    token: str
+    batch: Batch
+
+
+@dataclass(frozen=True, slots=True)
+class Receipt:
+    """The batch is on disk. The rest tells its tab whether to go on."""
+
+    holder: bool
+    closed: bool
+    handed_on: bool
+    """It held work on a unit that has been given to someone else."""
+    late: int
+    now: float
+
+
+def store(bench: Workbench, deliveries: Sequence[Delivery]) -> list[Receipt | PosteditError]:
+    """One transaction for all. A batch that cannot be placed gets its error, and holds up no other."""
+    outcomes: list[Receipt | PosteditError] = []
+    with bench.db.write() as tx:
+        group = _Group(tx, [delivery.batch for delivery in deliveries])
+        for delivery in deliveries:
+            hold = group.holds.get(delivery.batch.turn)
+            if hold is None or hold.token != delivery.token:
+                outcomes.append(NotFoundError("this link is not valid, or no longer"))
+                continue
+            try:
+                outcomes.append(group.add(hold, delivery.batch))
+            except InputError as error:
+                outcomes.append(error)
+            if hold.holder_id == hold.turn_id:
+                group.seen.add(hold.assignment_id)
+        group.write()
+    if group.worth_measuring:
+        bench.queue.wake_measuring()
+    return outcomes
+
+
+def take_saved_work(bench: Workbench, grant: Grant, file: File) -> int:
+    """Bring in a file saved from the editor, all or nothing. Gives the number of its events."""
+    batches = read_saved_work(file)
+    with bench.db.write() as tx:
+        group = _Group(tx, batches)
+        for batch in batches:
+            hold = group.holds.get(batch.turn)
+            if hold is None or hold.project_id != grant.project.id:
+                raise InputError("this work was not done in this project", file=file.name)
+            group.add(hold, batch)
+        group.write()
+        audit(tx, grant, "brought in saved work")
+    bench.queue.wake_measuring()
+    return sum(batch.size for batch in batches)
+
+
+@dataclass(slots=True)
+class _Turning:
+    """What has to be worked out again in one assignment."""
+
+    project_id: int
+    first_visit: dict[int, int] = field(default_factory=dict)
+    """For each unit, the earliest visit that has a new milestone."""
+
+
+class _Group:
+    """Gathers the batches of one transaction, so that each kind of change takes one statement."""
+
+    def __init__(self, tx: Transaction, batches: Sequence[Batch]) -> None:
+        self.tx, self.at = tx, now()
+        self.holds = ingest.holds(tx, {batch.turn for batch in batches})
+        self.targets = ingest.units_of_visits(
+            tx,
+            {
+                visit_id(self.holds[batch.turn].turn_id, visit.number)
+                for batch in batches
+                if batch.turn in self.holds
+                for visit in batch.visits
+            },
+        )
+        self.new_visits: list[dict[str, Any]] = []
+        self.events: list[tuple[int, Sequence[SentEvent]]] = []
+        self.turning: dict[int, _Turning] = {}
+        self.revised: set[int] = set()
+        self.closed: set[int] = set()
+        self.overtaken: set[int] = set()
+        self.told_of_late_work: set[int] = set()
+        self.released: set[int] = set()
+        self.seen: set[int] = set()
+        self.worth_measuring = False
+
+    def add(self, hold: Hold, batch: Batch) -> Receipt:
+        placed = self._place(hold, batch)
+        holder, handed_on = hold.holder_id == hold.turn_id, False
+        for sent in batch.visits:
+            visit = visit_id(hold.turn_id, sent.number)
+            if not sent.events:
+                continue
+            if not holder:
+                # A reload sends its last events twice, and the copy that comes second is no late work.
+                if ingest.has_events(self.tx, visit, [event[0] for event in sent.events]):
+                    continue
+                if hold.holder_id is not None:
+                    self.overtaken.add(visit)
+                    self.told_of_late_work.add(hold.holder_id)
+            new = visit not in self.targets
+            if new:
+                self.targets[visit] = placed[sent.position]
+                self._open(hold, visit, sent.opened_at)
+            target = self.targets[visit]
+            kinds = {event[2] for event in sent.events}
+            if new or not holder or kinds & MILESTONES:
+                first = self.turning.setdefault(hold.assignment_id, _Turning(hold.project_id)).first_visit
+                first[target.unit_id] = min(visit, first.get(target.unit_id, visit))
+            if "close" in kinds:
+                self.closed.add(visit)
+            self.events.append((visit, sent.events))
+            self.revised.add(target.unit_id)
+            self.worth_measuring |= bool(kinds & _WORTH_MEASURING) or not holder
+            handed_on |= target.handed_on
+        if batch.release:
+            self.released.add(hold.turn_id)
+        closed = hold.project_status != "open"
+        return Receipt(holder, closed, handed_on, hold.late_batches, self.at.timestamp() * 1000)
+
+    def write(self) -> None:
+        tx = self.tx
+        ingest.add_visits(tx, self.new_visits)
+        ingest.add_events(tx, self.events)
+        ingest.mark_closed(tx, self.closed)
+        ingest.set_standing(tx, self.overtaken, "overtaken")
+        if self.turning:
+            self._settle_units()
+        ingest.revise(tx, self.revised)
+        ingest.count_late_batch(tx, self.told_of_late_work)
+        ingest.release(tx, self.released)
+        ingest.note_seen(tx, self.seen, self.at)
+
+    def _place(self, hold: Hold, batch: Batch) -> dict[int, Target]:
+        """The units of the visits that the batch is the first to speak of, by position."""
+        positions = {v.position for v in batch.visits if visit_id(hold.turn_id, v.number) not in self.targets}
+        placed = ingest.units_at(self.tx, hold.assignment_id, positions)
+        if missing := positions - placed.keys():
+            raise InputError(f"the assignment has no segment {min(missing)}")
+        return placed
+
+    def _open(self, hold: Hold, visit: int, opened_at_ms: float) -> None:
+        # Whatever the browser's clock says, the visit began during its turn and before it was heard of.
+        seconds = min(self.at.timestamp(), max(hold.started_at.timestamp(), opened_at_ms / 1000))
+        self.new_visits.append(
+            {
+                "id": visit,
+                "turn_id": hold.turn_id,
+                "unit_id": self.targets[visit].unit_id,
+                "opened_at": datetime.fromtimestamp(seconds, UTC),
+            }
+        )
+
+    def _settle_units(self) -> None:
+        """Derive again the units with new milestones, and those that were open or may now be."""
+        tx = self.tx
+        latest = ingest.latest_visits(tx, self.turning.keys())
+        judge_from = {unit: visit for t in self.turning.values() for unit, visit in t.first_visit.items()}
+        unit_ids = {
+            *judge_from,
+            *(target.unit_id for target in ingest.units_of_visits(tx, latest.values()).values()),
+        }
+        projects = {}
+        for project_id in {turning.project_id for turning in self.turning.values()}:
+            projects[project_id] = tx.get_one(Project, project_id)
+            own = [assignment for assignment, t in self.turning.items() if t.project_id == project_id]
+            unit_ids.update(ingest.open_units(tx, project_id, own))
+        visits = ingest.milestones(tx, unit_ids)
+        refused: set[int] = set()
+        for unit in ingest.unit_rows(tx, unit_ids):
+            project = projects[unit.project_id]
+            state = unit_state(
+                visits.get(unit.id, ()),
+                project.task,
+                locked=unit.status == "locked",
+                latest_visit=latest.get(unit.assignment_id),
+                judge_from=judge_from.get(unit.id, 2**63),
+            )
+            if unit.status != state.status:
+                self.revised.add(unit.id)
+            unit.status, unit.text, unit.answers = state.status, state.text, state.answers or None
+            refused |= state.refused
+            self._take_chosen_draft(project, unit, state.answers.get("draft"))
+        tx.flush()
+        ingest.set_standing(tx, refused, "refused")
+
+    def _take_chosen_draft(self, project: Project, unit: UnitRow, number: str | None) -> None:
+        if number and project.task.offer_all_drafts and unit.mode == "post-edit":
+            offered = editing.offered_drafts(self.tx, project, [(unit.id, unit.segment_number)])[unit.id]
+            unit.system = {str(n): system for n, system in enumerate(offered, 1)}.get(number, unit.system)

@@ -1,0 +1,124 @@
+"""A translator's own figures and data. Neither names a system."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import msgspec
+
+from postedit.core.measures import FAMILIES
+from postedit.core.measures.edits import AGAINST_REFERENCES
+from postedit.core.measures.identity import IDENTITY
+from postedit.services.editing import unasked
+from postedit.services.links import Link, Progress, follow, progress_of
+from postedit.services.workbench import Workbench
+from postedit.storage import editing, logs
+
+_OWN_MEASURES = [
+    measure.column.name
+    for family in FAMILIES
+    if family is not IDENTITY and family is not AGAINST_REFERENCES
+    for measure in family.measures
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Figures:
+    """Over confirmed units, practice apart. Rates are ratios of sums."""
+
+    segments: int
+    words: int
+    time_ms: int | None
+    words_per_hour: float | None
+    keystrokes: int | None
+    hter: float | None
+    rating: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class Closing:
+    link: Link
+    progress: Progress
+    finished: bool
+    figures: Figures
+    awaits_measures: bool
+    flags: Sequence[tuple[int, str]]
+    """A position and what the manager is told about it."""
+
+    @property
+    def completion_code(self) -> str:
+        return self.link.assignment.completion_code if self.finished else ""
+
+
+def closing(bench: Workbench, token: str) -> Closing:
+    with bench.db.read() as tx:
+        link = follow(tx, token)
+        progress, sums = progress_of(tx, link), editing.own_totals(tx, link.assignment)
+        task = link.project.task
+        owed = unasked(link, task.questionnaire_before + task.questionnaire_after)
+        figures = Figures(
+            sums.segments,
+            int(sums.words or 0),
+            sums.time_ms and int(sums.time_ms),
+            _ratio(sums.words and sums.words * 3_600_000, sums.time_ms),
+            sums.keystrokes and int(sums.keystrokes),
+            _ratio(sums.hter_edits, sums.hter_words),
+            _ratio(sums.rating, 1),
+        )
+        return Closing(
+            link,
+            progress,
+            not progress.left and not owed,
+            figures,
+            editing.awaits_measures(tx, link.assignment),
+            editing.own_flags(tx, link.assignment),
+        )
+
+
+def own_data(bench: Workbench, token: str) -> Iterator[bytes]:
+    """One JSON document, in pieces: the consent, the answers, and each unit that was opened with its log."""
+    with bench.db.read() as tx:
+        link = follow(tx, token)
+    return _document(bench, link)
+
+
+def _document(bench: Workbench, link: Link) -> Iterator[bytes]:
+    assignment = link.assignment
+    head = {
+        "project": link.project.name,
+        "translator": assignment.translator,
+        "agreed_at": assignment.consented_at,
+        "agreed_to": assignment.consent_text,
+        "questionnaires": assignment.answers,
+    }
+    yield msgspec.json.encode(head)[:-1] + b',"units":['
+    separator = b"\n"
+    with bench.db.read() as tx:
+        for row, unit in logs.stream_units(tx, link.project.id, assignment.id):
+            if not unit.visits:
+                continue
+            measures = editing.measures_of(tx, row.id)
+            yield separator + msgspec.json.encode(
+                {
+                    "position": unit.position,
+                    "status": unit.status,
+                    "source": unit.source if link.project.task.show_source else None,
+                    "mt": unit.mt,
+                    "text": unit.post_edit,
+                    "answers": unit.answers,
+                    "measures": {name: measures[name] for name in _OWN_MEASURES if name in measures},
+                    "visits": [
+                        {
+                            "opened_at": v.opened_at,
+                            "browser": v.browser,
+                            "events": [e._asdict() for e in v.events],
+                        }
+                        for v in unit.visits
+                    ],
+                }
+            )
+            separator = b",\n"
+    yield b"\n]}\n"
+
+
+def _ratio(part: float | None, whole: float | None) -> float | None:
+    return float(part) / float(whole) if part is not None and whole else None

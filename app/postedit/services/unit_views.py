@@ -1,0 +1,104 @@
+"""Units as a translator gets them.
+
+Ids, labels and the names of documents stay behind with the system's name, which any of them may hold.
+"""
+
+from collections.abc import Mapping, Sequence
+
+from msgspec import Struct
+
+from postedit.core.events import Visit
+from postedit.core.replay import replay
+from postedit.core.units import Mode
+from postedit.services.links import Link
+from postedit.storage import editing, logs
+from postedit.storage.database import Transaction
+from postedit.storage.models.projects import SegmentDetails
+
+
+class UnitView(Struct, omit_defaults=True):
+    position: int
+    mode: Mode
+    status: str
+    text: str
+    """As it stands, confirmed or not."""
+    confirmed: str | None = None
+    """The confirmed text, where `text` has moved on from it."""
+    source: str | None = None
+    mt: str | None = None
+    drafts: list[str] | None = None
+    reference: str | None = None
+    notes: tuple[str, ...] | None = None
+    max_length: int | None = None
+    match_rate: float | None = None
+    tags: Mapping[str, str] | None = None
+    answers: Mapping[str, str] | None = None
+    practice: bool = False
+    seen: bool = False
+    other: str | None = None
+    """What an overtaken tab made of it, where that did not become its text."""
+
+
+def views_of(tx: Transaction, link: Link, rows: editing.UnitRows) -> list[UnitView]:
+    task = link.project.task
+    unsettled = [row.id for row in rows if row.unsettled]
+    visits = logs.load_visits(tx, unsettled) if unsettled else {}
+    standings = editing.standings(tx, unsettled) if unsettled else {}
+    choosing = [
+        (row.id, row.segment_number) for row in rows if task.offer_all_drafts and row.mode == "post-edit"
+    ]
+    drafts = editing.offered_drafts(tx, link.project, choosing) if choosing else {}
+    views = []
+    for row in rows:
+        details, own = row.details or SegmentDetails(), visits.get(row.id, [])
+        text = _latest_text(own)
+        if text is None:
+            text = row.text if row.text is not None else row.mt or ""
+        offered = list(drafts.get(row.id, {}).values())
+        views.append(
+            UnitView(
+                row.position,
+                row.mode,
+                "pending" if row.status == "open" else row.status,
+                text,
+                confirmed=row.text if row.status == "confirmed" and row.text != text else None,
+                source=(row.source or "") if task.show_source else None,
+                mt=row.mt,
+                drafts=offered if len(offered) > 1 else None,
+                reference=details.references[0] if task.show_reference and details.references else None,
+                notes=details.notes or None,
+                max_length=details.max_length,
+                match_rate=details.match_rate,
+                tags=details.tags or None,
+                answers=row.answers,
+                practice=row.practice,
+                seen=bool(row.seen),
+                other=_passed_over(own, standings.get(row.id, ()), text),
+            )
+        )
+    return views
+
+
+def _shown(visit: Visit) -> str | None:
+    """The text that a visit began with, unless its opening is still on its way."""
+    return visit.events[0].text if visit.events and visit.events[0].kind == "open" else None
+
+
+def _left(visit: Visit) -> str | None:
+    """The text that a visit left, closed or not."""
+    closed_with = next((event.text for event in visit.events if event.kind == "close"), None)
+    return replay(visit.events).text if closed_with is None and _shown(visit) is not None else closed_with
+
+
+def _latest_text(visits: Sequence[Visit]) -> str | None:
+    return next((text for text in map(_left, reversed(visits)) if text is not None), None)
+
+
+def _passed_over(visits: Sequence[Visit], standings: Sequence[str], text: str) -> str | None:
+    """The last overtaken text that holds edits, and that no later visit went on from."""
+    for place in reversed(range(len(visits))):
+        if standings[place] == "overtaken":
+            left = _left(visits[place])
+            if left != text and left not in map(_shown, visits[place:]):
+                return left
+    return None

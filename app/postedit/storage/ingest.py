@@ -1,0 +1,233 @@
+"""The statements that store batches. Each serves a whole group of them at once."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from datetime import datetime, timedelta
+from itertools import groupby
+from operator import itemgetter
+from typing import Any, NamedTuple
+
+from sqlalchemy import Row, Select, bindparam, func, or_, select, update
+
+from postedit.core.batches import VISITS_PER_TURN, SentEvent
+from postedit.core.events import Event
+from postedit.core.unit_state import AIDS, MILESTONES, Milestones
+from postedit.storage.database import Transaction, insert_many
+from postedit.storage.models.base import storable
+from postedit.storage.models.log import EventRow, Turn, VisitRow
+from postedit.storage.models.projects import Project
+from postedit.storage.models.work import Assignment, UnitRow
+
+_SEEN_EVERY = timedelta(seconds=5)
+_IDS_AT_ONCE = 10_000
+
+_COLUMNS = 'events (visit_id, seq, ms, kind, name, text, removed, "offset", head)'
+# Plain SQL, because SQLAlchemy's work on each row's parameters takes longer than the insert itself.
+_INSERT_ROWS = f"INSERT INTO {_COLUMNS} VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING"
+_INSERT_COLUMNS = (
+    f"INSERT INTO {_COLUMNS} SELECT * FROM unnest(%b::int8[], %b::int4[], %b::int8[], %b::text[], "
+    "%b::text[], %b::text[], %b::text[], %b::int8[], %b::int8[]) ON CONFLICT DO NOTHING"
+)
+
+
+class Hold(NamedTuple):
+    """A turn, with what its batches are judged by."""
+
+    key: str
+    turn_id: int
+    started_at: datetime
+    late_batches: int
+    assignment_id: int
+    token: str | None
+    holder_id: int | None
+    project_id: int
+    project_status: str
+
+
+class Target(NamedTuple):
+    unit_id: int
+    handed_on: bool
+
+
+def _among(column: Any) -> Any:
+    return column.in_(bindparam("ids", expanding=True))
+
+
+_HOLDS = (
+    select(
+        Turn.key,
+        Turn.id,
+        Turn.started_at,
+        Turn.late_batches,
+        Assignment.id,
+        Assignment.token,
+        Assignment.turn_id,
+        Project.id,
+        Project.status,
+    )
+    .select_from(Turn)
+    .join(Assignment, Assignment.id == Turn.assignment_id)
+    .join(Project, Project.id == Assignment.project_id)
+    .where(_among(Turn.key))
+    .order_by(Assignment.id)
+    .with_for_update(of=Assignment, key_share=True)
+)
+_VISITED = select(VisitRow.id, UnitRow.id, UnitRow.handed_on).join(UnitRow).where(_among(VisitRow.id))
+_PLACED = select(UnitRow.position, UnitRow.id, UnitRow.handed_on).where(
+    UnitRow.assignment_id == bindparam("assignment"), _among(UnitRow.position)
+)
+_REVISE = update(UnitRow).where(_among(UnitRow.id)).values(revision=UnitRow.revision + 1)
+_SEEN = (
+    update(Assignment)
+    .where(
+        _among(Assignment.id),
+        or_(Assignment.last_seen_at.is_(None), Assignment.last_seen_at < bindparam("before")),
+    )
+    .values(last_seen_at=bindparam("at"))
+)
+
+
+def _slices(ids: Iterable[Any]) -> Iterator[list[Any]]:
+    ordered = sorted(ids)
+    return (ordered[start : start + _IDS_AT_ONCE] for start in range(0, len(ordered), _IDS_AT_ONCE))
+
+
+def _rows(
+    tx: Transaction, query: Select[*tuple[Any, ...]], ids: Iterable[Any], **more: Any
+) -> list[Row[*tuple[Any, ...]]]:
+    return [row for part in _slices(ids) for row in tx.connection().execute(query, {"ids": part, **more})]
+
+
+def _change(tx: Transaction, statement: Any, ids: Iterable[int], **more: Any) -> None:
+    for part in _slices(ids):
+        tx.connection().execute(statement, {"ids": part, **more})
+
+
+def holds(tx: Transaction, keys: Collection[str]) -> dict[str, Hold]:
+    """Locks their assignments until the transaction ends, so that web processes take turns at each."""
+    return {row[0]: Hold(*row) for row in _rows(tx, _HOLDS, keys)}
+
+
+def units_of_visits(tx: Transaction, visit_ids: Collection[int]) -> dict[int, Target]:
+    return {row[0]: Target(*row[1:]) for row in _rows(tx, _VISITED, visit_ids)}
+
+
+def units_at(tx: Transaction, assignment_id: int, positions: Collection[int]) -> dict[int, Target]:
+    return {row[0]: Target(*row[1:]) for row in _rows(tx, _PLACED, positions, assignment=assignment_id)}
+
+
+def has_events(tx: Transaction, visit_id: int, seqs: Collection[int]) -> bool:
+    stored = select(EventRow.seq).where(
+        EventRow.visit_id == visit_id, EventRow.seq.between(min(seqs), max(seqs))
+    )
+    return set(tx.scalars(stored)).issuperset(seqs)
+
+
+def add_visits(tx: Transaction, rows: Iterable[dict[str, Any]]) -> None:
+    insert_many(tx, VisitRow, rows)
+
+
+def add_events(tx: Transaction, visits: Iterable[tuple[int, Sequence[SentEvent]]]) -> None:
+    """An event that is already there stays as it is."""
+    rows = [
+        (
+            visit,
+            seq,
+            ms,
+            kind,
+            name and storable(name),
+            text and storable(text),
+            gone and storable(gone),
+            offset,
+            head,
+        )
+        for visit, events in visits
+        for seq, ms, kind, name, text, gone, offset, head in events
+    ]
+    if not rows:
+        return
+    connection = tx.connection()
+    if connection.dialect.name == "sqlite":
+        connection.exec_driver_sql(_INSERT_ROWS, rows)
+    else:
+        connection.exec_driver_sql(_INSERT_COLUMNS, tuple(map(list, zip(*rows, strict=True))))
+
+
+def revise(tx: Transaction, unit_ids: Collection[int]) -> None:
+    _change(tx, _REVISE, unit_ids)
+
+
+def note_seen(tx: Transaction, assignment_ids: Collection[int], at: datetime) -> None:
+    _change(tx, _SEEN, assignment_ids, at=at, before=at - _SEEN_EVERY)
+
+
+def mark_closed(tx: Transaction, visit_ids: Collection[int]) -> None:
+    _change(tx, update(VisitRow).where(_among(VisitRow.id)).values(closed=True), visit_ids)
+
+
+def set_standing(tx: Transaction, visit_ids: Collection[int], standing: str) -> None:
+    """A refusal stands: nothing else overwrites it."""
+    if visit_ids:
+        judged = update(VisitRow).where(_among(VisitRow.id), VisitRow.standing != "refused")
+        _change(tx, judged.values(standing=standing), visit_ids)
+
+
+def release(tx: Transaction, turn_ids: Collection[int]) -> None:
+    if turn_ids:
+        _change(tx, update(Turn).where(_among(Turn.id)).values(released=True), turn_ids)
+
+
+def count_late_batch(tx: Transaction, turn_ids: Collection[int]) -> None:
+    if turn_ids:
+        _change(tx, update(Turn).where(_among(Turn.id)).values(late_batches=Turn.late_batches + 1), turn_ids)
+
+
+_LAST_OF_TURN = (
+    select(VisitRow.id)
+    .outerjoin(EventRow, (EventRow.visit_id == VisitRow.id) & (EventRow.seq == 0))
+    .where(
+        VisitRow.id.between(Turn.id * VISITS_PER_TURN, (Turn.id + 1) * VISITS_PER_TURN - 1),
+        func.coalesce(EventRow.name, "").not_in(AIDS),
+    )
+    .order_by(VisitRow.id.desc())
+    .limit(1)
+    .correlate(Turn)
+    .scalar_subquery()
+)
+_LATEST = (
+    select(Turn.assignment_id, func.max(_LAST_OF_TURN))
+    .where(_among(Turn.assignment_id))
+    .group_by(Turn.assignment_id)
+)
+_OPEN = select(UnitRow.id).where(
+    UnitRow.project_id == bindparam("project"), _among(UnitRow.assignment_id), UnitRow.status == "open"
+)
+_MILESTONES = (
+    select(
+        VisitRow.unit_id, VisitRow.id, VisitRow.standing, *(getattr(EventRow, name) for name in Event._fields)
+    )
+    .outerjoin(EventRow, (EventRow.visit_id == VisitRow.id) & EventRow.kind.in_(sorted(MILESTONES)))
+    .where(_among(VisitRow.unit_id))
+    .order_by(VisitRow.unit_id, VisitRow.id, EventRow.seq)
+)
+
+
+def latest_visits(tx: Transaction, assignment_ids: Collection[int]) -> dict[int, int]:
+    """The visit that each assignment opened last, those of aids apart."""
+    return {assignment: visit for assignment, visit in _rows(tx, _LATEST, assignment_ids) if visit}
+
+
+def open_units(tx: Transaction, project_id: int, assignment_ids: Collection[int]) -> list[int]:
+    return [row[0] for row in _rows(tx, _OPEN, assignment_ids, project=project_id)]
+
+
+def unit_rows(tx: Transaction, unit_ids: Collection[int]) -> list[UnitRow]:
+    query = select(UnitRow).where(_among(UnitRow.id))
+    return [unit for part in _slices(unit_ids) for unit in tx.scalars(query, {"ids": part})]
+
+
+def milestones(tx: Transaction, unit_ids: Collection[int]) -> dict[int, list[Milestones]]:
+    found: dict[int, list[Milestones]] = {}
+    for (unit, visit, standing), rows in groupby(_rows(tx, _MILESTONES, unit_ids), itemgetter(0, 1, 2)):
+        events = [Event(*row[3:]) for row in rows if row.kind]
+        found.setdefault(unit, []).append(Milestones(visit, standing, events))
+    return found

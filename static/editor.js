@@ -1,0 +1,63 @@
+/** The translator's pages. Each of them sends on what an earlier one left unsent. */
+
+import { part } from "./editor/dom.js";
+import { followFigures } from "./editor/figures.js";
+import { Lock } from "./editor/lock.js";
+import { Outbox } from "./editor/outbox.js";
+import { applyPreferences } from "./editor/preferences.js";
+import { showSaving } from "./editor/saving.js";
+import { enterGoesOn, pressed, showScreen, showStopped } from "./editor/screens.js";
+import { Refusal } from "./editor/server.js";
+import { ignoreKeysHeldOver } from "./editor/shortcuts.js";
+import { sit } from "./editor/sitting.js";
+
+/** A start that takes longer than this says what it is waiting for. */
+const NOTICEABLE_MS = 1500;
+
+/**
+ * @param {Outbox} outbox
+ * @param {Promise<void>} adopted
+ */
+async function work(outbox, adopted) {
+  const lock = new Lock();
+  addEventListener("pagehide", () => lock.handOn());
+  // A page that comes back from the browser's cache has given up its lock.
+  addEventListener("pageshow", (event) => event.persisted && location.reload());
+  ignoreKeysHeldOver();
+  enterGoesOn();
+  const { terms = "", agreed } = document.body.dataset;
+  if (!(agreed && lock.reloaded)) {
+    showScreen("welcome");
+    await pressed("agree");
+  }
+  const slow = setTimeout(
+    () => document.body.dataset.screen === "welcome" && showScreen("waiting"),
+    NOTICEABLE_MS,
+  );
+  // The server rebuilds the text from the log, so it must have the whole log first.
+  await adopted;
+  await outbox.drain();
+  const sitting = await lock.take(terms);
+  clearTimeout(slow);
+  await sit(sitting, outbox, lock);
+}
+
+applyPreferences();
+const outbox = new Outbox();
+showSaving(outbox);
+const adopted = outbox.adopt();
+addEventListener("pagehide", () => {
+  // The last event of a visit that was never closed says when it ended, and it comes after `pagehide`.
+  if (document.hidden) outbox.depart();
+  else document.addEventListener("visibilitychange", () => outbox.depart(), { once: true });
+});
+followFigures();
+addEventListener("online", () => outbox.sendIn(0));
+
+if (part("desk")) {
+  addEventListener("unhandledrejection", ({ reason }) => {
+    if (reason instanceof Refusal) showStopped("The editor cannot go on", reason.message);
+  });
+  part("reload").onclick = () => location.reload();
+  work(outbox, adopted);
+}

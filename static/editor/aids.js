@@ -1,0 +1,153 @@
+/** What can be put into the text by one key: tags, terms, drafts, memory matches, the source, the MT. */
+
+import { difference } from "./difference.js";
+import { button, make, part, writing } from "./dom.js";
+import { request } from "./server.js";
+import { expectedTags, findTags, lacking, tagsOf } from "./tags.js";
+
+/** @import { Match, Term } from "./types.js" */
+
+export class Aids {
+  /** @type {Match[]} */
+  matches = [];
+  #desk;
+  #widget;
+
+  /** @param {import("./desk.js").Desk} desk */
+  constructor(desk) {
+    this.#desk = desk;
+    this.#widget = desk.parts.widget;
+    desk.addEventListener("open", () => {
+      this.matches = [];
+      this.show();
+      if (desk.parts.assignment.rules.production_aids) this.#fetchMatches();
+    });
+    part("source").onclick = ({ target }) => {
+      const tag = /** @type {HTMLElement} */ (target).closest(".chip")?.getAttribute("data-tag");
+      if (tag) this.#whileEditing(() => this.#placeTag(tag))();
+    };
+  }
+
+  /** The source's terms, each translation once. */
+  get terms() {
+    return [...new Set(this.#desk.parts.glossary.termsIn(this.#desk.unit?.source).map(({ term }) => term))];
+  }
+
+  show() {
+    const { unit, parts } = this.#desk;
+    if (!unit) return;
+    const source = writing(parts.assignment.rules.source_lang);
+    const target = writing(parts.assignment.rules.target_lang);
+    const terms = this.terms.map((term) => {
+      const insert = button(
+        "",
+        this.#whileEditing(() => this.#insertTerm(term)),
+      );
+      insert.append(
+        make("bdi", { ...source, className: "muted" }, term.source),
+        make("bdi", target, term.target),
+      );
+      return make("li", {}, insert, term.note && make("small", { dir: "auto" }, term.note));
+    });
+    part("terms").replaceChildren(...terms);
+    part("terms-row").hidden = !terms.length;
+    parts.card.offer(
+      "drafts",
+      (unit.drafts ?? []).map((text, index) => ({
+        label: `Draft ${index + 1}`,
+        text,
+        chosen: index === this.#draft(),
+        take: this.#whileEditing(() => this.#chooseDraft(index)),
+      })),
+    );
+    parts.card.offer(
+      "matches",
+      this.matches.map((match) => ({
+        label: `Use ${Math.floor(match.score)} % match`,
+        text: match.target,
+        detail: make("div", { ...source, className: "muted" }, difference(match.source, unit.source ?? "")),
+        take: this.#whileEditing(() => this.useMatch(match)),
+      })),
+    );
+    const { other } = unit;
+    const take = this.#whileEditing(() => this.#widget.replaceAll("restore", other ?? ""));
+    parts.card.offer("other", other === undefined ? [] : [{ label: "Use this", text: other, take }]);
+  }
+
+  nextTag() {
+    const [tag] = this.#desk.unit ? lacking(expectedTags(this.#desk.unit), tagsOf(this.#widget.text)) : [];
+    if (tag) this.#placeTag(tag);
+  }
+
+  nextTerm() {
+    const [unused] = this.#desk.parts.glossary.unusedIn(this.#widget.text, this.#desk.unit?.source);
+    this.#insertTerm(unused ?? this.terms[0]);
+  }
+
+  nextDraft() {
+    this.#chooseDraft((this.#draft() + 1) % (this.#desk.unit?.drafts?.length ?? 1));
+  }
+
+  /** @param {Match} match */
+  useMatch({ source, target }) {
+    this.#desk.parts.recorder.log?.record("look-up", "memory", { text: source });
+    this.#widget.replaceAll("memory", target);
+  }
+
+  /** @param {() => void} act */
+  #whileEditing(act) {
+    return () => {
+      if (this.#desk.phase === "editing") act();
+      this.#desk.focus();
+    };
+  }
+
+  #draft() {
+    const { answers, drafts = [], mt = "" } = this.#desk.unit ?? {};
+    return answers?.draft ? Number(answers.draft) - 1 : drafts.indexOf(mt);
+  }
+
+  /** @param {number} index */
+  #chooseDraft(index) {
+    const { unit } = this.#desk;
+    if (!unit?.drafts) return;
+    unit.mt = unit.drafts[index];
+    this.#desk.answer("draft", String(index + 1));
+    this.#widget.replaceAll("draft", unit.mt);
+    this.show();
+  }
+
+  /** @param {Term} term */
+  #insertTerm({ source, target }) {
+    this.#desk.parts.recorder.log?.record("look-up", "glossary", { text: source });
+    this.#widget.insert("term", target);
+  }
+
+  /**
+   * Put a tag at the caret: a pair goes around the selection, and a tag that is already there moves.
+   * @param {string} tag
+   */
+  #placeTag(tag) {
+    const { text, selection } = this.#widget;
+    const expected = this.#desk.unit ? expectedTags(this.#desk.unit) : [];
+    const closer = tag.replace("⟦", "⟦/");
+    const wraps = !selection.empty && closer !== tag && expected.includes(closer);
+    const placed = [{ from: selection.from, to: selection.from, insert: tag }];
+    if (wraps) placed.push({ from: selection.to, to: selection.to, insert: closer });
+    const missing = lacking(expected, tagsOf(text));
+    const moved = placed
+      .filter(({ insert }) => !missing.includes(insert))
+      .flatMap(({ insert }) => findTags(text).find((found) => found.tag === insert) ?? [])
+      .map(({ from, to }) => ({ from, to, insert: "" }));
+    this.#widget.change("tag", [...moved, ...placed]);
+  }
+
+  async #fetchMatches() {
+    const { unit } = this.#desk;
+    // Matches are a help, not a need: offline there are none.
+    const matches = await request(`units/${unit?.position}/matches`).catch(() => []);
+    if (unit !== this.#desk.unit || !matches.length) return;
+    this.matches = matches;
+    this.show();
+  }
+}

@@ -1,0 +1,120 @@
+/** The units of the assignment and what the rules allow for each. They load in the background. */
+
+import { insist } from "./server.js";
+
+/** @import { Sitting, Unit, Veil } from "./types.js" */
+
+export class Assignment {
+  /** In order, and with none missing in between. */
+  units;
+  complete = false;
+  /** @type {Promise<void>} */
+  loaded;
+  ongrow = () => {};
+  /** Confirmed units that have not loaded yet. */
+  #doneElsewhere;
+
+  /** @param {Sitting} sitting */
+  constructor({ units, rules, total, done }) {
+    this.units = units;
+    this.rules = rules;
+    this.total = total;
+    this.#doneElsewhere = done - confirmed(units);
+    this.loaded = this.#load();
+  }
+
+  get done() {
+    return this.#doneElsewhere + confirmed(this.units);
+  }
+
+  /** @param {number | null} position */
+  at(position) {
+    return this.units.find((unit) => unit.position === position);
+  }
+
+  /** @param {Unit} unit */
+  questionsOf(unit) {
+    return unit.mode === "translate" ? this.rules.questions_from_scratch : this.rules.questions;
+  }
+
+  /** @param {Unit} unit */
+  asksFirst(unit) {
+    return unit.mode === "rate" || (this.rules.rate_first && unit.mode === "post-edit");
+  }
+
+  /** @param {Unit} unit */
+  owesAnswers(unit) {
+    return this.questionsOf(unit).some((question) => question.required && !unit.answers?.[question.id]);
+  }
+
+  /** @param {Unit} unit */
+  needsCorrection(unit) {
+    return this.questionsOf(unit).some(({ id, choices }) =>
+      choices.some(
+        (choice) => choice.needs_correction && unit.answers?.[id]?.split("|").includes(choice.value),
+      ),
+    );
+  }
+
+  /** @param {Unit} unit */
+  isDue(unit) {
+    return unit.status === "pending" || (unit.status === "confirmed" && this.owesAnswers(unit));
+  }
+
+  /**
+   * @param {Unit} unit
+   * @returns {Veil}
+   */
+  veilOf(unit) {
+    if (unit.status === "locked") return "visible";
+    return unit.status === "confirmed" ? this.rules.finished : this.rules.unopened;
+  }
+
+  /**
+   * Whether the translator may choose to go there. Veiled units come in their order.
+   * @param {Unit} unit
+   */
+  mayOpen(unit) {
+    if (unit.status === "locked") return false;
+    if (unit.status === "confirmed") return this.rules.allow_revisit || this.owesAnswers(unit);
+    if (unit.seen || (this.rules.unopened === "visible" && this.rules.allow_skip)) return true;
+    return unit === this.units.find(({ status }) => status === "pending");
+  }
+
+  /**
+   * The next unit that is due after a position, or else the first one before it.
+   * @param {number} position
+   * @returns {Promise<Unit | undefined>}
+   */
+  async dueAfter(position) {
+    const ahead = () => this.units.find((unit) => unit.position > position && this.isDue(unit));
+    if (!ahead()) await this.loaded;
+    return ahead() ?? this.units.find((unit) => this.isDue(unit));
+  }
+
+  async #load() {
+    const page = async (/** @type {string} */ query) => {
+      /** @type {{units: Unit[], more: boolean}} */
+      const answer = await insist(`units?${query}`);
+      this.#doneElsewhere -= confirmed(answer.units);
+      return answer;
+    };
+    for (let more = true; more; ) {
+      const answer = await page(`after=${this.units.at(-1)?.position ?? 0}`);
+      this.units.push(...answer.units);
+      more = answer.more;
+      this.ongrow();
+    }
+    for (let more = this.units[0]?.position > 1; more; ) {
+      const answer = await page(`before=${this.units[0].position}`);
+      this.units.unshift(...answer.units);
+      more = answer.more;
+    }
+    this.complete = true;
+    this.#doneElsewhere = 0;
+    this.ongrow();
+  }
+}
+
+/** @param {Unit[]} units */
+const confirmed = (units) => units.reduce((sum, unit) => sum + Number(unit.status === "confirmed"), 0);

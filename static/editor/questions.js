@@ -1,0 +1,188 @@
+/** Asks questions one at a time, each of which the keyboard alone can answer. Nothing is preselected. */
+
+import { button, make } from "./dom.js";
+
+/** @import { Question } from "./types.js" */
+
+/** @typedef {{nodes: Node[], focus?: HTMLElement, value: () => string, hint: string}} Control */
+
+/**
+ * The number on a key, also where the layout needs Shift for it or writes other digits.
+ * @param {KeyboardEvent} event
+ */
+function digitOf(event) {
+  if (event.ctrlKey || event.metaKey || event.altKey) return 0;
+  return Number(/^[1-9]$/.test(event.key) ? event.key : (/^Digit([1-9])$/.exec(event.code)?.[1] ?? 0));
+}
+
+export class Questions {
+  /** @type {((value: string | null) => void) | undefined} */
+  #settle;
+  #focus = () => {};
+  #place;
+
+  /** @param {HTMLElement} place */
+  constructor(place) {
+    this.#place = place;
+  }
+
+  /**
+   * @param {Question[]} questions
+   * @param {(id: string, value: string) => void} onanswer Gets an empty value for a question passed over.
+   * @param {Record<string, string>} [texts] What free-text questions start with.
+   * @returns {Promise<boolean>} False where it was withdrawn.
+   */
+  async ask(questions, onanswer, texts = {}) {
+    for (let at = 0; at < questions.length; at++) {
+      const question = questions[at];
+      const back = () => {
+        at -= 2;
+        this.#settle?.("");
+      };
+      const asked = at;
+      const step = questions.length > 1 ? `${at + 1} of ${questions.length}` : "";
+      const value = await this.#one(question, step, texts[question.id] ?? "", at ? back : undefined);
+      if (value === null) return false;
+      if (at === asked) onanswer(question.id, value);
+    }
+    return true;
+  }
+
+  withdraw() {
+    this.#settle?.(null);
+  }
+
+  focus() {
+    this.#focus();
+  }
+
+  /**
+   * @param {Question} question
+   * @param {string} step
+   * @param {string} text
+   * @param {() => void} [back]
+   * @returns {Promise<string | null>}
+   */
+  #one(question, step, text, back) {
+    return new Promise((resolve) => {
+      const settle = (/** @type {string | null} */ value) => {
+        this.#settle = undefined;
+        this.#place.hidden = true;
+        this.#place.replaceChildren();
+        resolve(value);
+      };
+      this.#settle = settle;
+      const control = controlFor(question, text, settle);
+      const hint = make("small", { role: "status" }, control.hint);
+      const next = () => {
+        if (control.value() || !question.required) settle(control.value());
+        else hint.textContent = `This question needs an answer. ${control.hint}`;
+      };
+      const needsNext = question.kind !== "one" || !question.required;
+      const form = make(
+        "fieldset",
+        { className: "question", tabIndex: -1 },
+        make(
+          "legend",
+          { dir: "auto" },
+          question.prompt,
+          !question.required && make("small", {}, " (optional)"),
+        ),
+        ...control.nodes,
+        make(
+          "div",
+          { className: "row" },
+          needsNext && button(question.kind === "one" ? "Pass" : "Next", next, "small primary"),
+          back && button("Back", back),
+          hint,
+          step && make("small", { className: "step" }, step),
+        ),
+      );
+      form.onkeydown = (event) => {
+        if (event.isComposing || event.keyCode === 229) return;
+        const choice = form.querySelectorAll("button.choice")[digitOf(event) - 1];
+        const enter =
+          event.key === "Enter" && !event.shiftKey && !(event.target instanceof HTMLButtonElement);
+        if (!choice && !enter) return;
+        event.preventDefault();
+        if (event.repeat) return;
+        if (choice instanceof HTMLElement) choice.click();
+        else next();
+      };
+      this.#place.replaceChildren(form);
+      this.#place.hidden = false;
+      this.#focus = () => (control.focus ?? form).focus();
+      this.focus();
+    });
+  }
+}
+
+/**
+ * @param {Question} question
+ * @param {string} text
+ * @param {(value: string) => void} settle
+ * @returns {Control}
+ */
+function controlFor({ kind, choices, prompt, required }, text, settle) {
+  if (kind === "text") {
+    const area = make("textarea", {
+      rows: 2,
+      value: text,
+      dir: "auto",
+      maxLength: 10_000,
+      ariaLabel: prompt,
+    });
+    const hint = "Enter goes on; Shift+Enter starts a new line.";
+    return { nodes: [area], focus: area, value: () => area.value.trim(), hint };
+  }
+  if (kind === "slider") return slider(prompt);
+  const buttons = choices.map(({ value, label }, index) => {
+    const choice = make(
+      "button",
+      { type: "button", className: "choice", value, ariaPressed: kind === "many" ? "false" : null },
+      index < 9 && make("kbd", {}, String(index + 1)),
+      make("span", { dir: "auto" }, label),
+    );
+    choice.onclick = (event) => {
+      if (kind === "one") return settle(value);
+      choice.ariaPressed = String(choice.ariaPressed === "false");
+      // After a click of the mouse, Enter should go on and not undo it.
+      if (event.detail) choice.closest("fieldset")?.focus();
+    };
+    return choice;
+  });
+  const keys = `Press 1 to ${Math.min(choices.length, 9)}`;
+  return {
+    nodes: [make("div", { className: "choices" }, ...buttons)],
+    value: () => buttons.flatMap((choice) => (choice.ariaPressed === "true" ? [choice.value] : [])).join("|"),
+    hint:
+      kind === "many"
+        ? `${keys} for all that apply, then Enter.`
+        : `${keys}${required ? "" : ", or Enter to pass"}.`,
+  };
+}
+
+/**
+ * @param {string} prompt
+ * @returns {Control}
+ */
+function slider(prompt) {
+  const limits = { min: "0", max: "100", step: "1" };
+  const range = make("input", { type: "range", ...limits, className: "unset", ariaLabel: prompt });
+  const number = make("input", { type: "number", ...limits, ariaLabel: "From 0 to 100" });
+  const slide = () => {
+    number.value = range.value;
+    range.className = "";
+  };
+  range.oninput = range.onclick = slide;
+  number.oninput = () => {
+    range.value = number.value;
+    range.className = number.value ? "" : "unset";
+  };
+  return {
+    nodes: [make("div", { className: "slider" }, "0", range, "100", number)],
+    focus: number,
+    value: () => (number.value && number.validity.valid ? String(number.valueAsNumber) : ""),
+    hint: "Slide, or type a whole number from 0 to 100, then Enter.",
+  };
+}

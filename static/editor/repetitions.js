@@ -1,0 +1,37 @@
+/** Offers a confirmed translation to the other segments with the same source. */
+
+import { counted } from "./dom.js";
+
+/**
+ * @param {import("./desk.js").Desk} desk
+ * @param {import("./types.js").Unit} unit
+ */
+export async function offerToRepetitions(desk, unit) {
+  const { assignment } = desk.parts;
+  if (!unit.source || unit.mode === "rate" || unit.practice) return;
+  const repeats = assignment.units.filter(
+    (other) =>
+      other !== unit &&
+      other.source === unit.source &&
+      other.mode !== "rate" &&
+      other.status !== "locked" &&
+      (other.status !== "confirmed" || (assignment.rules.allow_revisit && other.text !== unit.text)),
+  );
+  if (!repeats.length) return;
+  const confirmed = repeats.filter(({ status }) => status === "confirmed").length;
+  const prompt =
+    `The same source stands in ${counted(repeats.length, "other segment")}` +
+    `${confirmed ? `, of which you confirmed ${confirmed} with another translation` : ""}. Use this one there?`;
+  const choices = [
+    { value: "yes", label: "Use it and confirm them", needs_correction: false },
+    { value: "no", label: "Leave them", needs_correction: false },
+  ];
+  await desk.questions.ask([{ id: "repeat", prompt, kind: "one", choices, required: false }], (_, value) => {
+    if (value !== "yes") return;
+    for (const other of repeats) {
+      const changes = other.text === unit.text ? [] : [{ from: 0, to: other.text.length, insert: unit.text }];
+      desk.rewrite(other, "repetition", changes);
+    }
+    desk.dispatchEvent(new Event("change"));
+  });
+}

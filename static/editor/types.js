@@ -1,0 +1,83 @@
+/**
+ * What the browser and the server say to each other. services/editing.py and core/batches.py hold the
+ * other side, and core/events.py says what each kind of event keeps in its fields.
+ *
+ * @typedef {[seq: number, ms: number, kind: string, name: string, text: string, removed: string,
+ *   offset: number | null, head: number | null]} LogEvent
+ *
+ * @typedef {{text?: string, removed?: string, offset?: number, head?: number}} Fields
+ *
+ * @typedef {object} Chunk Some events of one visit.
+ * @property {string} turn
+ * @property {number} number The visit's number in its turn.
+ * @property {number} position
+ * @property {number} opened_at Milliseconds since 1970.
+ * @property {LogEvent[]} events
+ *
+ * @typedef {object} Receipt
+ * @property {boolean} holder Whether the batch's turn still holds the lock.
+ * @property {boolean} closed
+ * @property {number} late How many batches of overtaken tabs have arrived during this turn.
+ * @property {boolean} handed_on The batch held work on a unit that has been given to someone else.
+ * @property {number} now
+ *
+ * @typedef {object} Question
+ * @property {string} id
+ * @property {string} prompt
+ * @property {"one" | "many" | "slider" | "text"} kind
+ * @property {{value: string, label: string, needs_correction: boolean}[]} choices
+ * @property {boolean} required
+ *
+ * @typedef {object} Unit
+ * @property {number} position
+ * @property {"post-edit" | "translate" | "rate"} mode
+ * @property {"pending" | "skipped" | "locked" | "confirmed"} status
+ * @property {string} text As it stands, confirmed or not.
+ * @property {string} [confirmed] The confirmed text, where `text` has moved on from it.
+ * @property {string} [source]
+ * @property {string} [mt]
+ * @property {string[]} [drafts]
+ * @property {string} [reference]
+ * @property {string[]} [notes]
+ * @property {number} [max_length]
+ * @property {number} [match_rate]
+ * @property {Record<string, string>} [tags]
+ * @property {Record<string, string>} [answers]
+ * @property {boolean} [practice]
+ * @property {boolean} [seen] It has been opened.
+ * @property {string} [other] What an overtaken tab made of it.
+ *
+ * @typedef {"hidden" | "blurred" | "visible"} Veil
+ *
+ * @typedef {object} Rules
+ * @property {string} source_lang
+ * @property {string} target_lang
+ * @property {number} idle_ms
+ * @property {Veil} unopened
+ * @property {Veil} finished
+ * @property {boolean} allow_revisit
+ * @property {boolean} allow_skip
+ * @property {boolean} show_source
+ * @property {boolean} rate_first
+ * @property {boolean} production_aids
+ * @property {boolean} spellcheck
+ * @property {Question[]} questions
+ * @property {Question[]} questions_from_scratch
+ * @property {Question[]} questionnaire_before Empty once answered, like the next.
+ * @property {Question[]} questionnaire_after
+ *
+ * @typedef {object} Sitting What a tab gets with the lock.
+ * @property {string} turn
+ * @property {number} now
+ * @property {Rules} rules
+ * @property {number} total
+ * @property {number} done
+ * @property {Unit[]} units Those around the place to go on from.
+ * @property {number | null} position That place; null where nothing is left.
+ * @property {"" | "resume" | "questions"} opening
+ *
+ * @typedef {{source: string, target: string, forbidden: boolean, note: string}} Term
+ * @typedef {{source: string, target: string, origin: string, score: number}} Match
+ * @typedef {{id: string, message: string}} Finding
+ */
+export {};

@@ -1,0 +1,196 @@
+/** The one CodeMirror view. Each segment gets a fresh state, so undo never reaches into another. */
+
+import { history, historyKeymap, isolateHistory, redo, standardKeymap } from "@codemirror/commands";
+import { Annotation, Compartment, EditorState } from "@codemirror/state";
+import { Decoration, EditorView, highlightSpecialChars, keymap } from "@codemirror/view";
+import { chips } from "./chips.js";
+import { codePoints } from "./offsets.js";
+
+/** @import { Transaction } from "@codemirror/state" */
+/** @import { Recorder } from "./recorder.js" */
+/** @import { Senses } from "./senses.js" */
+
+/** Characters. It stops a whole book pasted by mistake, which no batch could carry. */
+const LONGEST_TEXT = 99_999;
+
+/** @type {import("@codemirror/state").AnnotationType<string>} */
+const aid = Annotation.define();
+
+/** CodeMirror's name for a change, and the log's. The first that fits decides. */
+const CAUSES = [
+  ["undo", "undo"],
+  ["redo", "redo"],
+  ["input.paste", "paste"],
+  ["delete.cut", "cut"],
+  ["input.drop", "drop"],
+  ["move.drop", "drop"],
+  ["input.type.compose", "compose"],
+  ["delete", "delete"],
+];
+
+const NONCE = /** @type {HTMLScriptElement | null} */ (document.currentScript)?.nonce ?? "";
+const forbiddenMark = Decoration.mark({ class: "forbidden" });
+
+/** @param {string} text */
+const typing = (text) => (/** @type {EditorView} */ view) => {
+  view.dispatch(view.state.replaceSelection(text), { userEvent: "input.type", scrollIntoView: true });
+  return true;
+};
+
+/** @type {import("@codemirror/view").KeyBinding[]} */
+const KEYS = [
+  // A segment is rarely meant to have a line break, so a stray Enter makes none.
+  { key: "Enter", run: () => true, shift: typing("\n") },
+  { key: "Mod-Shift-Space", run: typing("\u00a0") },
+  { key: "Mod-Shift-z", run: redo, preventDefault: true },
+  ...historyKeymap.filter(({ key }) => key !== "Mod-u" && key !== "Alt-u"),
+  ...standardKeymap,
+];
+
+export class Widget {
+  onchange = () => {};
+  ontoolong = () => {};
+  #editable = new Compartment();
+  /** The browser's word for the change that it is about to make. */
+  #inputType = "";
+  #view;
+  #extensions;
+  #recorder;
+  #senses;
+
+  /**
+   * @param {HTMLElement} parent
+   * @param {Record<string, string>} attributes
+   * @param {Recorder} recorder
+   * @param {Senses} senses
+   * @param {(text: string) => {from: number, to: number}[]} findForbidden
+   */
+  constructor(parent, attributes, recorder, senses, findForbidden) {
+    this.#recorder = recorder;
+    this.#senses = senses;
+    this.#extensions = [
+      EditorView.cspNonce.of(NONCE),
+      // Otherwise a carriage return in the MT would vanish with no edit in the log.
+      EditorState.lineSeparator.of("\n"),
+      EditorView.clipboardInputFilter.of((text) => text.replace(/\r\n?/g, "\n")),
+      EditorView.lineWrapping,
+      EditorView.perLineTextDirection.of(true),
+      EditorView.contentAttributes.of(attributes),
+      highlightSpecialChars({ specialChars: /[^\P{Cc}\t]/gu }),
+      history(),
+      keymap.of(KEYS),
+      EditorView.decorations.compute(["doc"], (state) =>
+        Decoration.set(
+          findForbidden(state.doc.toString()).map(({ from, to }) => forbiddenMark.range(from, to)),
+          true,
+        ),
+      ),
+      EditorState.changeFilter.of(({ newDoc, startState, docChanged }) => {
+        if (newDoc.length > Math.max(LONGEST_TEXT, startState.doc.length)) this.ontoolong();
+        else if (!docChanged || !startState.readOnly) return true;
+        return false;
+      }),
+      EditorView.domEventObservers({
+        beforeinput: (event) => {
+          this.#inputType = event.inputType;
+        },
+      }),
+      EditorView.updateListener.of((update) => {
+        for (const transaction of update.transactions) this.#record(transaction);
+        if (update.docChanged) this.onchange();
+      }),
+    ];
+    this.#view = new EditorView({ parent, extensions: this.#extensions });
+    senses.listen(this.#view.contentDOM);
+  }
+
+  get text() {
+    return this.#view.state.doc.toString();
+  }
+
+  get selection() {
+    return this.#view.state.selection.main;
+  }
+
+  /**
+   * Show a unit's text with the caret at its start, not yet editable.
+   * @param {import("./types.js").Unit} unit
+   */
+  load(unit) {
+    const extensions = [this.#extensions, chips(unit), this.#editable.of(editing(false))];
+    this.#view.setState(EditorState.create({ doc: unit.text, extensions }));
+  }
+
+  /** @param {boolean} editable */
+  allow(editable) {
+    this.#view.dispatch({ effects: this.#editable.reconfigure(editing(editable)) });
+  }
+
+  focus() {
+    this.#view.focus();
+  }
+
+  /**
+   * A change made by one of the editor's aids, which one undo takes back.
+   * @param {string} cause
+   * @param {{from: number, to: number, insert: string}[]} changes
+   */
+  change(cause, changes) {
+    const made = this.#view.state.changes(changes);
+    this.#view.dispatch({
+      changes: made,
+      selection: { anchor: made.mapPos(changes[changes.length - 1].to, 1) },
+      annotations: [aid.of(cause), isolateHistory.of("full")],
+    });
+  }
+
+  /**
+   * @param {string} cause
+   * @param {string} insert
+   */
+  insert(cause, insert) {
+    this.change(cause, [{ from: this.selection.from, to: this.selection.to, insert }]);
+  }
+
+  /**
+   * @param {string} cause
+   * @param {string} insert
+   */
+  replaceAll(cause, insert) {
+    if (insert !== this.text) this.change(cause, [{ from: 0, to: this.text.length, insert }]);
+  }
+
+  /** @param {Transaction} transaction */
+  #record(transaction) {
+    const { log } = this.#recorder;
+    const moved = !transaction.newSelection.eq(transaction.startState.selection);
+    if (!log || !(transaction.docChanged || moved)) return;
+    const at = this.#senses.takeStamp();
+    /** @type {{from: number, to: number, insert: string}[]} */
+    const changes = [];
+    let caret = -1;
+    transaction.changes.iterChanges((from, to, _from, end, inserted) => {
+      changes.push({ from, to, insert: inserted.toString() });
+      caret = end;
+    });
+    const text = log.edit(this.#cause(transaction), transaction.startState.doc.toString(), changes, at);
+    if (changes.length) this.#inputType = "";
+    // After an edit the caret is at its end, unless the log says otherwise.
+    const { anchor, head } = transaction.newSelection.main;
+    if (anchor !== caret || head !== caret) {
+      log.record("selection", "", { offset: codePoints(text, anchor), head: codePoints(text, head) }, at);
+    }
+  }
+
+  /** @param {Transaction} transaction */
+  #cause(transaction) {
+    const named = transaction.annotation(aid) ?? CAUSES.find(([name]) => transaction.isUserEvent(name))?.[1];
+    if (named) return named;
+    if (this.#inputType === "insertReplacementText") return "correction";
+    if (this.#inputType === "insertCompositionText") return "compose";
+    return this.#inputType.startsWith("delete") ? "delete" : "type";
+  }
+}
+
+/** @param {boolean} editable */
+const editing = (editable) => [EditorState.readOnly.of(!editable), EditorView.editable.of(editable)];
