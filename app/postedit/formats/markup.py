@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from lxml import etree
 
@@ -16,6 +17,14 @@ Element = etree._Element
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+# huge_tree is for the documents that Trados embeds in base64, and leaves the cap on entities in force.
+# Never add collect_ids=False: with it, libxml2 loads the external DTD.
+_SAFE: dict[str, Any] = {
+    "resolve_entities": "internal",
+    "no_network": True,
+    "huge_tree": True,
+    "strip_cdata": False,
+}
 _CHUNK = 1 << 16
 _DECLARATION = re.compile(r"\ufeff?(?:<\?xml[^>]*\?>\s*)?")
 _SURROGATES = re.compile(rb"&#(5[56][0-9]{3});&#(5[67][0-9]{3});")
@@ -45,15 +54,7 @@ def as_xml_text(text: str) -> str:
 
 
 def _pulled(file: File, tags: Sequence[str], progress: Progress) -> Iterator[Element]:
-    # huge_tree is for the documents that Trados embeds in base64. It leaves the cap on entities in force.
-    parser = etree.XMLPullParser(
-        tag=[f"{{*}}{tag}" for tag in tags],
-        resolve_entities="internal",
-        no_network=True,
-        huge_tree=True,
-        strip_cdata=False,
-        collect_ids=False,
-    )
+    parser = etree.XMLPullParser(tag=[f"{{*}}{tag}" for tag in tags], **_SAFE)
     data, waiting = file.data.lstrip(b" \t\r\n"), 0
     try:
         for start in range(0, len(data), _CHUNK):
@@ -97,9 +98,8 @@ def stream(file: File, tags: Sequence[str], progress: Progress = silent) -> Iter
 
 def parse(file: File) -> Element:
     """The whole tree, for writing back a file that `stream` has accepted."""
-    parser = etree.XMLParser(resolve_entities="internal", no_network=True, huge_tree=True, strip_cdata=False)
     try:
-        return etree.fromstring(file.data.lstrip(b" \t\r\n"), parser)
+        return etree.fromstring(file.data.lstrip(b" \t\r\n"), etree.XMLParser(**_SAFE))
     except etree.XMLSyntaxError as error:
         raise _refusal(file, error) from None
 

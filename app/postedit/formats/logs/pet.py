@@ -175,9 +175,7 @@ def _visit(file: File, annotation: Element, shown: str, saved: str, ending: str)
     if not events:
         return Visit((), tool="PET", recorded=recorded, logs_keys=False, logs_edits=False, logs_mouse=False)
     # Showing a text is logged as the first change, which is no edit.
-    showing = (
-        next((event for event in events if event.tag in ("change", "keystroke")), None) if shown else None
-    )
+    showing = annotation.find("events/change") if shown else None
     if showing is not None and (showing.get("offset") != "0" or showing.find("in") is None):
         showing = None
     journal = Journal(shown if showing is None else text_of(showing.find("in")))

@@ -53,7 +53,7 @@ def read_sheets(file: File, recognise: Recognise, headless: bool) -> list[Sheet]
         grid = [
             [cell[1:] if cell[:1] == "'" and _is_formula(cell[1:]) else cell for cell in row] for row in grid
         ]
-    mark = {",": ".", ";": ","}.get(parsed.separator, "")
+    mark = "," if parsed.separator == ";" and ";" in text else "."
     return [
         sheet_from_grid(
             file.name, grid, recognise, headless=headless, decimal_mark=mark, remarks=decoded.remarks
@@ -82,20 +82,19 @@ def fill(file: File, fillings: Sequence[Filling], recognise: Recognise) -> File:
 
 
 def _parse(name: str, text: str, recognise: Recognise) -> _Parsed:
+    separators = ",;\t|" if extension(name) == "csv" else "\t,;|"
     if declared := _SEPARATOR_LINE.match(text):
-        separator, text = declared[1], text[declared.end() - 1 :]
-    else:
-        separator = _separator(name, text, recognise)
-    limits.check_count(name, text.count("\n") // 2, "rows")
+        separators, text = declared[1], text[declared.end() - 1 :]
+    separator, header = _separator(separators, text, recognise)
+    lines = text.count("\n") + 1
+    limits.check_count(name, lines // 2, "rows")
     if text.count(separator) > limits.MAX_CELLS:
-        limits.check_shape(name, 1 + text.count("\n"), 1 + text.count(separator) // (1 + text.count("\n")))
-    if '"' not in text:
-        return _Parsed(_split(text, separator), separator, True)
-    if separator == "\t":
-        literal = _split(text, separator)
+        limits.check_shape(name, lines, 1 + text.count(separator) // lines)
+    if separator == "\t" and '"' in text:
+        literal = [line.split(separator) for line in text.removesuffix("\n").split("\n")]
         if _is_even(literal, recognise) and not _was_quoted(literal):
             return _Parsed(literal, separator, False)
-    spaced = f'{separator} "' in text and text.count(f"{separator} ") == text.count(separator)
+    spaced = len(header) > 1 and all(cell[:1] == " " for cell in header[1:] if cell)
     try:
         reader = csv.reader(io.StringIO(text), delimiter=separator, strict=True, skipinitialspace=spaced)
         return _Parsed(list(reader), separator, True)
@@ -106,24 +105,16 @@ def _parse(name: str, text: str, recognise: Recognise) -> _Parsed:
         return _Parsed(by_line if even else list(_lenient(text, separator, multiline=True)), separator, True)
 
 
-def _separator(name: str, text: str, recognise: Recognise) -> str:
-    """The one that gives the most recognised headers, and after that the most rows of the header's width."""
-    lines = text[:100_000].split("\n")[:60]
-
-    def merit(separator: str) -> tuple[int, int]:
-        rows = list(_lenient("\n".join(lines), separator, multiline=False))
-        if not rows:
-            return 0, 0
+def _separator(separators: str, text: str, recognise: Recognise) -> tuple[str, list[str]]:
+    """The one that gives the most recognised headers, and then the most rows as wide as its header."""
+    start = "\n".join(text[:100_000].split("\n")[:60])
+    candidates = []
+    for separator in separators:
+        rows = list(_lenient(start, separator, multiline=False))
         top, known = find_header(rows, recognise)
-        return known, sum(len(row) == len(rows[top]) > 1 for row in rows)
-
-    return max(",;\t|" if extension(name) == "csv" else "\t,;|", key=merit)
-
-
-def _split(text: str, separator: str) -> list[list[str]]:
-    lines = text.removesuffix("\n").split("\n")
-    spaced = separator != "\t" and text.count(f"{separator} ") == text.count(separator)
-    return [line.split(f"{separator} " if spaced else separator) for line in lines]
+        even = sum(len(row) == len(rows[top]) for row in rows[top:])
+        candidates.append(((known, len(rows[top]) > 1, even), separator, rows[top]))
+    return max(candidates, key=lambda candidate: candidate[0])[1:]
 
 
 def _lenient(text: str, separator: str, multiline: bool) -> Iterator[list[str]]:

@@ -58,8 +58,8 @@ class Sheet:
     """The sheet's name in a workbook."""
     header_row: int = 0
     """The header's number; 0 where it is no row of the file."""
-    decimal_mark: str = ""
-    """Where the kind of file settles it."""
+    decimal_mark: str = "."
+    """The usual one for this kind of file: a comma where semicolons separate the cells."""
     remarks: tuple[str, ...] = ()
 
     def find(self, *headers: str) -> int | None:
@@ -84,7 +84,7 @@ class Sheet:
         """A column as numbers, with None for empty cells and `NA`.
 
         The column as a whole says whether its decimal mark is a point or a comma. Where nothing does,
-        `1.234` is a decimal and `1,234` is refused.
+        a number like `1,234` is a decimal if it has the usual mark, and is refused if it has the other.
         """
         texts = self.texts(column)
         cells = {text: normalize("NFKC", text).strip().replace("−", "-") for text in dict.fromkeys(texts)}
@@ -98,13 +98,12 @@ class Sheet:
                     cause = "has another decimal mark than the rows above" if mixed else "is not a number"
                     raise self.error(f"{text[:40]!r} {cause}", texts.index(text), column)
                 marks = fitting
-        if self.decimal_mark in marks:
-            marks = [self.decimal_mark]
+        mark = self.decimal_mark if len(marks) > 1 else marks[0]
         for text, cell in cells.items():
-            if len(marks) > 1 and "," in cell:
-                cause = f"the comma in {text!r} may mark decimals or thousands; write the number without it"
+            if len(marks) > 1 and ("," if mark == "." else ".") in cell:
+                cause = f"{text!r} may have decimals or thousands; add a 0 to decimals, or leave the mark out"
                 raise self.error(cause, texts.index(text), column)
-            values[text] = _number(cell, marks[0])
+            values[text] = _number(cell, mark)
         return [values[text] for text in texts]
 
 
@@ -149,7 +148,7 @@ def sheet_from_grid(
     *,
     headless: bool = False,
     name: str = "",
-    decimal_mark: str = "",
+    decimal_mark: str = ".",
     remarks: tuple[str, ...] = (),
 ) -> Sheet:
     """The table in a grid of cells. With `headless`, one with no recognised header has numbered columns."""
@@ -192,7 +191,7 @@ def sheet_from_records(file: str, records: Iterable[tuple[int, Mapping[str, obje
     limits.check_shape(file, len(rows), len(columns))
     for row in rows:
         row += [""] * (len(columns) - len(row))
-    return Sheet(file, [str(name).strip() for name in columns], rows, numbers, decimal_mark=".")
+    return Sheet(file, [str(name).strip() for name in columns], rows, numbers)
 
 
 @dataclass(frozen=True, slots=True)

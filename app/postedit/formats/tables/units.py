@@ -33,7 +33,11 @@ def units(layout: Layout, document: str, prefix: str = "") -> Iterator[Unit]:
     ratings = _whole_numbers(layout, "rating", 1, 4)
     times = _whole_numbers(layout, "time_ms", 0, 2**40)
     source, references = layout.one("source"), layout.all("reference")
-    labels = layout.labels("locked", "note", "max_length")
+    labels = dict(layout.labels("locked", "note", "max_length"))
+    source_lang, target_lang = labels.pop("source_lang", None), labels.pop("target_lang", None)
+    answers = {name[7:]: labels.pop(name) for name in list(labels) if name.startswith("answer_")}
+    if _is_measures(layout):
+        labels = {name.removeprefix("label_"): at for name, at in labels.items()}
     counts: dict[str, int] = {}
     for index, row in enumerate(sheet.rows):
         counts[documents[index]] = number = counts.get(documents[index], 0) + 1
@@ -55,10 +59,11 @@ def units(layout: Layout, document: str, prefix: str = "") -> Iterator[Unit]:
                 None if mode == "translate" else row[column],
                 text if text.strip() or (status == "confirmed" and mode != "rate") else None,
                 tuple([row[at] for at in references if row[at].strip()]),
-                {label: row[at] for label, at in labels if row[at]},
-                layout.source_lang,
-                layout.target_lang,
-                {} if ratings[index] is None else {"rating": str(ratings[index])},
+                {label: row[at] for label, at in labels.items() if row[at]},
+                layout.source_lang if source_lang is None else row[source_lang].strip(),
+                layout.target_lang if target_lang is None else row[target_lang].strip(),
+                {question: row[at] for question, at in answers.items() if row[at]}
+                | ({} if ratings[index] is None else {"rating": str(ratings[index])}),
                 () if time_ms is None else (timed_visit("table", time_ms),),
             )
 
@@ -75,10 +80,15 @@ def _with_own_vocabulary(layout: Layout) -> Layout:
             words = _STATUSES if role == "status" else _MODES
             if not all(value.isdecimal() if role == "position" else value in words for value in values):
                 roles[column] = "label"
-    if {"source_words", "mt_words", "post_edit_words", "hter_edits"} <= set(sheet.header):
-        first = sheet.header.index("source_words")
-        roles[first:] = ["ignore" if role == "label" else role for role in roles[first:]]
+    if _is_measures(layout):
+        for column in range(sheet.header.index("source_words"), len(roles)):
+            if roles[column] == "label" and not sheet.header[column].startswith("answer_"):
+                roles[column] = "ignore"
     return replace(layout, roles=roles)
+
+
+def _is_measures(layout: Layout) -> bool:
+    return {"source_words", "mt_words", "post_edit_words", "hter_edits"} <= set(layout.sheet.header)
 
 
 def _whole_numbers(layout: Layout, role: str, least: int, most: int) -> list[int | None]:

@@ -4,13 +4,21 @@ import io
 import re
 from collections.abc import Sequence
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from postedit.core.errors import InputError
 from postedit.core.segments import File
 from postedit.formats import limits, zips
 from postedit.formats.table_output import DICTIONARY_HEADER
-from postedit.formats.tables.sheet import Filling, Recognise, Sheet, as_text, sheet_from_grid
+from postedit.formats.tables.sheet import (
+    HEADER_SEARCH_ROWS,
+    Filling,
+    Recognise,
+    Sheet,
+    as_text,
+    is_filled,
+    sheet_from_grid,
+)
 
 _COLUMN = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]+)[0-9]""")
 _ROW = re.compile(rb"""\sr\s*=\s*["'][A-Za-z]*([0-9]{4,})""")
@@ -22,7 +30,7 @@ def read_sheets(file: File, recognise: Recognise, headless: bool) -> list[Sheet]
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(file.data))
         grids = {
-            sheet.name: workbook.get_sheet_by_name(sheet.name).to_python(False, preserve_errors=True)
+            sheet.name: _grid(workbook.get_sheet_by_name(sheet.name, load_merged_cells=True), recognise)
             for sheet in workbook.sheets_metadata
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
         }
@@ -36,10 +44,7 @@ def read_sheets(file: File, recognise: Recognise, headless: bool) -> list[Sheet]
     return [
         sheet_from_grid(
             file.name,
-            [
-                [cell.replace("\r\n", "\n") if type(cell) is str else _text(cell) for cell in row]
-                for row in grid
-            ],
+            grid,
             recognise,
             headless=headless,
             name=name,
@@ -54,6 +59,25 @@ def fill(file: File, fillings: Sequence[Filling], recognise: Recognise) -> File:
     from postedit.formats.tables.workbook_filling import fill_cells
 
     return fill_cells(file, fillings)
+
+
+def _grid(sheet: CalamineSheet, recognise: Recognise) -> list[list[str]]:
+    grid = [
+        [cell.replace("\r\n", "\n") if type(cell) is str else _text(cell) for cell in row]
+        for row in sheet.to_python(False, preserve_errors=True)
+    ]
+    # A cell merged over several rows, such as the source of several drafts, belongs to each of them.
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
+        if top < len(grid) and column < len(grid[top]) and (text := grid[top][column]):
+            for row in range(top + 1, min(bottom + 1, len(grid))):
+                if (
+                    grid[row][column]
+                    or not is_filled(grid[row])
+                    or (top < HEADER_SEARCH_ROWS and recognise(text))
+                ):
+                    break
+                grid[row][column] = text
+    return grid
 
 
 def _text(cell: object) -> str:

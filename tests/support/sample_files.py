@@ -1,0 +1,136 @@
+"""Small files written for the tests of formats: one of each kind that holds work to do."""
+
+import io
+import sqlite3
+import zipfile
+from functools import cache
+
+import docx
+
+from postedit.core.segments import File
+from postedit.core.tables import Column, Table
+from postedit.formats.reading import Hints, read_documents
+from postedit.formats.table_output import table_chunks
+from postedit.formats.writing import write_translation
+
+PAIRS = [("The door is open.", "Die Tür ist offen."), ("Close it & go.", "Schließ sie & geh.")]
+EN_DE = Hints("en", "de")
+
+
+def file(name, text, encoding="utf-8"):
+    return File(name, text.encode(encoding))
+
+
+def on_disk(path):
+    return File(path.name, path.read_bytes())
+
+
+def zipped(name, members, method=zipfile.ZIP_DEFLATED):
+    output = io.BytesIO()
+    with zipfile.ZipFile(output, "w", method) as archive:
+        for member in members:
+            archive.writestr(member.name, member.data)
+    return File(name, output.getvalue())
+
+
+def table(format, header, rows):
+    return File(
+        f"t.{format}", b"".join(table_chunks(Table("t", [Column(name) for name in header], rows), format))
+    )
+
+
+def read(*files, hints=EN_DE):
+    (document,) = read_documents(files, hints)
+    return document
+
+
+def texts(document):
+    return [(segment.source, *(draft.text for draft in segment.drafts)) for segment in document.segments]
+
+
+def written(document, translations, hints=EN_DE):
+    languages = hints.source_lang, hints.target_lang
+    return write_translation(
+        document.name, document.format, document.original, translations, *languages, document.columns
+    )
+
+
+def xliff(body, attributes="", name="t.xlf"):
+    return file(
+        name,
+        f'<?xml version="1.0" encoding="UTF-8"?>\n<xliff version="1.2" {attributes} '
+        'xmlns="urn:oasis:names:tc:xliff:document:1.2"><file original="a" datatype="plaintext" '
+        f'source-language="en" target-language="de"><body>{body}</body></file></xliff>',
+    )
+
+
+def xliff2(body):
+    return file(
+        "t.xlf",
+        '<xliff xmlns="urn:oasis:names:tc:xliff:document:2.0" version="2.0" srcLang="en">'
+        f'<file id="f">{body}</file></xliff>',
+    )
+
+
+def word(document):
+    output = io.BytesIO()
+    document.save(output)
+    return File("t.docx", output.getvalue())
+
+
+def posedion(segments, actions=()):
+    database = sqlite3.connect(":memory:")
+    database.executescript(
+        "CREATE TABLE segments(segment_id INTEGER PRIMARY KEY, slsegment, rawMT, postED, status);"
+        "CREATE TABLE actions(id INTEGER PRIMARY KEY, tipus, segment_id, datetime, key_pressed, position);"
+    )
+    database.executemany("INSERT INTO segments VALUES (?, ?, ?, ?, ?)", segments)
+    rows = [
+        (kind, segment, f"2024-05-01 10:00:{second:06.3f}", key, at)
+        for kind, segment, second, key, at in actions
+    ]
+    database.executemany("INSERT INTO actions VALUES (NULL, ?, ?, ?, ?, ?)", rows)
+    database.commit()
+    data = database.serialize()
+    database.close()
+    return File("t.sqlite", data)
+
+
+@cache
+def sample(format):
+    """The files of one document with the sources of `PAIRS`, and their MT where the format has any."""
+
+    def each(pattern):
+        return "".join(pattern.format(n, *pair) for n, pair in enumerate(PAIRS, 1))
+
+    def each_xml(pattern):
+        return each(pattern).replace("&", "&amp;")
+
+    match format:
+        case "csv" | "tsv" | "xlsx" | "jsonl" | "parquet":
+            return [table(format, ["source", "mt"], PAIRS)]
+        case "lines":
+            return [file("t.src", each("{1}\n")), file("t.mt", each("{2}\n"))]
+        case "xliff":
+            return [
+                xliff(each_xml('<trans-unit id="{}"><source>{}</source><target>{}</target></trans-unit>'))
+            ]
+        case "tmx":
+            units = each_xml(
+                '<tu><tuv xml:lang="en"><seg>{1}</seg></tuv><tuv xml:lang="de"><seg>{2}</seg></tuv></tu>'
+            )
+            return [file("t.tmx", f'<tmx version="1.4"><header srclang="en"/><body>{units}</body></tmx>')]
+        case "po":
+            return [file("t.po", each('msgid "{1}"\nmsgstr "{2}"\n\n'))]
+        case "text":
+            return [file("t.txt", each("{1} "))]
+        case "docx":
+            document = docx.Document()
+            document.add_paragraph(each("{1} "))
+            return [word(document)]
+        case "pet":
+            tasks = each_xml('<task type="pe" id="{}"><S producer="s">{}</S><MT producer="MT">{}</MT></task>')
+            return [file("t.pej", f'<job id="t">{tasks}</job>')]
+        case "posedion":
+            return [posedion([(n, *pair, None, None) for n, pair in enumerate(PAIRS, 1)])]
+    raise KeyError(f"the format {format} needs a sample here")
