@@ -87,6 +87,7 @@ def upgrade() -> None:
         sa.Column("rating_rule", sa.Text(), nullable=False),
         sa.Column("signature", sa.Text(), nullable=False),
         sa.Column("labels", sa.Text(), nullable=False),
+        sa.Column("questions", sa.Text(), nullable=False),
         sa.Column("simulated", sa.Boolean(), nullable=False),
         sa.Column("deadline", sa.Date(), nullable=True),
         sa.Column("retention_days", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=True),
@@ -362,16 +363,12 @@ def upgrade() -> None:
     )
     op.create_table(
         "tallies",
-        sa.Column(
-            "unit_id",
-            sa.BigInteger().with_variant(sa.Integer(), "sqlite"),
-            autoincrement=False,
-            nullable=False,
-        ),
         sa.Column("project_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("assignment_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("system", sa.Text(), nullable=False),
+        sa.Column("unit_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("words", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("work_ms", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=True),
         sa.Column("time_ms", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=True),
         sa.Column("pause_ms", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=True),
         sa.Column("keystrokes", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=True),
@@ -382,11 +379,10 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(
             ["unit_id"], ["units.id"], name=op.f("tallies_unit_id_fk"), ondelete="CASCADE"
         ),
-        sa.PrimaryKeyConstraint("unit_id", name=op.f("tallies_pk")),
+        sa.PrimaryKeyConstraint("project_id", "assignment_id", "system", "unit_id", name=op.f("tallies_pk")),
+        sa.UniqueConstraint("unit_id", name=op.f("tallies_unit_id_uq")),
+        sqlite_with_rowid=False,
     )
-    with op.batch_alter_table("tallies", schema=None) as batch_op:
-        batch_op.create_index("tallies_group_ix", ["project_id", "assignment_id", "system"], unique=False)
-
     op.create_table(
         "visits",
         sa.Column(
