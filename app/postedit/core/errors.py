@@ -35,3 +35,7 @@ class ConflictError(PosteditError):
 
 class RateError(PosteditError):
     """Too many attempts in too short a time."""
+
+
+class UnavailableError(PosteditError):
+    """The database or another service cannot be used just now. Nothing was changed; try again later."""

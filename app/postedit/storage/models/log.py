@@ -43,6 +43,7 @@ class ImportedVisit:
     recorded: Recorded | None = None
     logs_keys: bool = True
     logs_edits: bool = True
+    logs_mouse: bool = True
 
 
 class VisitRow(Base):

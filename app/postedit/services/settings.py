@@ -1,0 +1,55 @@
+"""What an operator can set, each through an environment variable that starts with POSTEDIT_."""
+
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import platformdirs
+from pydantic import Field, ValidationError, field_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from postedit.core.errors import InputError
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="POSTEDIT_", env_ignore_empty=True)
+
+    home: Path = Field(
+        default_factory=lambda: platformdirs.user_data_path("postedit", appauthor=False),
+        description="The folder that holds the data. By default, the user's data folder.",
+    )
+    database_url: str = Field("", description="A PostgreSQL URL. By default, SQLite in the home folder.")
+    url: str = Field(
+        "",
+        description="The address at which people reach the workbench, with its sub-path if it has one. "
+        "Links are made from it, and with https its cookies are marked secure.",
+    )
+    allowed_hosts: str = Field(
+        "", description="More host names to answer to, separated by commas, beside that of the URL."
+    )
+    session_hours: float = Field(12, gt=0, description="How long a sign-in lasts.")
+
+    @field_validator("url")
+    @classmethod
+    def _whole_address(cls, url: str) -> str:
+        if url and (urlsplit(url).scheme not in ("http", "https") or not urlsplit(url).hostname):
+            raise ValueError("it must start with http:// or https:// and name a host")
+        return url.rstrip("/")
+
+    @property
+    def root_path(self) -> str:
+        return urlsplit(self.url).path
+
+    def database(self) -> str:
+        """The database's URL. For SQLite this makes the home folder, which only its owner may read."""
+        if self.database_url:
+            return self.database_url
+        self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return f"sqlite:///{self.home.absolute() / 'postedit.sqlite'}"
+
+
+def read_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise InputError(f"POSTEDIT_{str(first['loc'][0]).upper()}: {first['msg']}") from None

@@ -1,0 +1,53 @@
+"""Queries on jobs."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from sqlalchemy import delete, select, update
+from sqlalchemy.orm import defer
+
+from postedit.core.clock import now
+from postedit.core.segments import File
+from postedit.storage.database import Transaction
+from postedit.storage.models.jobs import Job, JobFile
+
+
+def claim(tx: Transaction, job_id: int) -> Job | None:
+    """The job, unless another worker has it or it is over."""
+    return tx.scalar(
+        update(Job)
+        .where(Job.id == job_id, Job.status == "queued")
+        .values(status="running", attempts=Job.attempts + 1, touched_at=now())
+        .returning(Job)
+    )
+
+
+def beat(tx: Transaction, job_id: int, done: int, total: int) -> None:
+    tx.execute(update(Job).where(Job.id == job_id).values(done=done, total=total, touched_at=now()))
+
+
+def silent_since(tx: Transaction, moment: datetime) -> Sequence[Job]:
+    waiting = select(Job).where(Job.status.in_(("queued", "running")), Job.touched_at < moment)
+    return tx.scalars(waiting.with_for_update(skip_locked=True)).all()
+
+
+def of_project(tx: Transaction, project_id: int, statuses: Sequence[str], name: str = "") -> Sequence[Job]:
+    """The newest first, without their results."""
+    query = select(Job).where(Job.project_id == project_id, Job.status.in_(statuses))
+    if name:
+        query = query.where(Job.name == name)
+    return tx.scalars(query.options(defer(Job.result)).order_by(Job.id.desc()).limit(20)).all()
+
+
+def files(tx: Transaction, job_id: int, *, output: bool) -> list[File]:
+    query = select(JobFile.name, JobFile.data).where(JobFile.job_id == job_id, JobFile.output == output)
+    return [File(name, data) for name, data in tx.execute(query.order_by(JobFile.id))]
+
+
+def delete_older(tx: Transaction, moment: datetime) -> None:
+    tx.execute(delete(Job).where(Job.touched_at < moment, Job.status.not_in(("queued", "running"))))
+
+
+def delete_of_project(tx: Transaction, project_id: int) -> None:
+    """Drops finished jobs with their stored results, which may hold what has since been erased."""
+    tx.execute(delete(Job).where(Job.project_id == project_id, Job.status.not_in(("queued", "running"))))

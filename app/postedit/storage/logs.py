@@ -1,0 +1,143 @@
+"""Stored units with their logs, as the core's types."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from operator import itemgetter
+from typing import Any
+
+from sqlalchemy import ColumnElement, Row, Select, and_, delete, select
+
+from postedit.core.events import Event, Visit
+from postedit.core.replay import replay
+from postedit.core.units import Unit
+from postedit.storage.database import Transaction
+from postedit.storage.models.log import EventRow, ImportedVisit, Turn, VisitRow
+from postedit.storage.models.projects import DraftRow, Project, SegmentDetails, SegmentRow
+from postedit.storage.models.work import Assignment, UnitRow
+
+_NO_DETAILS = SegmentDetails()
+_OUR_OWN = ImportedVisit()
+_EVENT = [getattr(EventRow, name) for name in Event._fields]
+
+
+def unit_query() -> Select[*tuple[Any, ...]]:
+    """Units with their segment, draft and translator, in the rows that `as_unit` takes."""
+    return (
+        select(
+            *UnitRow.__table__.columns,
+            SegmentRow.document,
+            SegmentRow.segment_id,
+            SegmentRow.source,
+            SegmentRow.details,
+            DraftRow.text.label("mt"),
+            DraftRow.labels.label("draft_labels"),
+            Assignment.translator,
+            Project.source_lang,
+            Project.target_lang,
+        )
+        .select_from(UnitRow)
+        .join(Assignment, Assignment.id == UnitRow.assignment_id)
+        .join(Project, Project.id == UnitRow.project_id)
+        .join(
+            SegmentRow,
+            and_(SegmentRow.project_id == UnitRow.project_id, SegmentRow.number == UnitRow.segment_number),
+        )
+        .outerjoin(
+            DraftRow,
+            and_(
+                DraftRow.project_id == UnitRow.project_id,
+                DraftRow.segment_number == UnitRow.segment_number,
+                DraftRow.system == UnitRow.system,
+            ),
+        )
+    )
+
+
+def as_unit(row: Row[*tuple[Any, ...]], visits: Sequence[Visit] = ()) -> Unit:
+    fields = row._mapping
+    details, imported, text = fields["details"] or _NO_DETAILS, fields["imported"], fields["text"]
+    if visits and not imported and all(event.kind != "close" for event in visits[-1].events):
+        last = visits[-1].events
+        if last and last[0].kind == "open" and last[0].name != "questions":
+            text = replay(last).text
+    languages = imported or row
+    return Unit(
+        document=fields["document"],
+        segment_id=fields["segment_id"],
+        translator=fields["translator"],
+        system=fields["system"],
+        mode=fields["mode"],
+        position=imported.position if imported else fields["position"],
+        status=fields["status"],
+        source=fields["source"],
+        mt=fields["mt"],
+        post_edit=text,
+        references=details.references,
+        labels=imported.labels if imported else {**details.labels, **(fields["draft_labels"] or {})},
+        source_lang=languages.source_lang,
+        target_lang=languages.target_lang,
+        answers=fields["answers"] or {},
+        visits=visits,
+    )
+
+
+def load_visits(tx: Transaction, unit_ids: Sequence[int], *, refused: bool = False) -> dict[int, list[Visit]]:
+    """Each unit's visits in the order of opening; the refused ones only on request."""
+    wanted = [VisitRow.unit_id.in_(unit_ids), *([] if refused else [VisitRow.standing != "refused"])]
+    connection = tx.connection()
+    rows = connection.execute(
+        select(EventRow.visit_id, *_EVENT)
+        .where(EventRow.visit_id.in_(select(VisitRow.id).where(*wanted)))
+        .order_by(EventRow.visit_id, EventRow.seq)
+    )
+    make = Event._make
+    events = {visit: [make(row[1:]) for row in own] for visit, own in groupby(rows.all(), itemgetter(0))}
+    visits: dict[int, list[Visit]] = {}
+    for visit_id, unit_id, opened_at, imported, browser in connection.execute(
+        select(VisitRow.id, VisitRow.unit_id, VisitRow.opened_at, VisitRow.imported, Turn.browser)
+        .join(Turn, Turn.id == VisitRow.turn_id)
+        .where(*wanted)
+        .order_by(VisitRow.id)
+    ):
+        kept = imported or _OUR_OWN
+        visits.setdefault(unit_id, []).append(
+            Visit(
+                events.get(visit_id, []),
+                opened_at,
+                kept.browser or browser,
+                kept.tool,
+                kept.recorded,
+                logs_keys=kept.logs_keys,
+                logs_edits=kept.logs_edits,
+                logs_mouse=kept.logs_mouse,
+            )
+        )
+    return visits
+
+
+def load_units(tx: Transaction, unit_ids: Sequence[int]) -> list[tuple[Row[*tuple[Any, ...]], Unit]]:
+    """Each unit beside its row, in the order of assignment and position."""
+    visits = load_visits(tx, unit_ids)
+    query = unit_query().where(UnitRow.id.in_(unit_ids)).order_by(Assignment.number, UnitRow.position)
+    return [(row, as_unit(row, visits.get(row.id, ()))) for row in tx.connection().execute(query)]
+
+
+def stream_units(
+    tx: Transaction, project_id: int, assignment_id: int | None = None
+) -> Iterator[tuple[Row[*tuple[Any, ...]], Unit]]:
+    """All of a project's units, or of one assignment's, with few logs in memory at a time."""
+    query = select(UnitRow.id).join(Assignment).where(Assignment.project_id == project_id)
+    if assignment_id is not None:
+        query = query.where(Assignment.id == assignment_id)
+    unit_ids = tx.scalars(query.order_by(Assignment.number, UnitRow.position)).all()
+    for start in range(0, len(unit_ids), 100):
+        yield from load_units(tx, unit_ids[start : start + 100])
+
+
+def delete_events(tx: Transaction, of_units: ColumnElement[bool]) -> None:
+    """Events have no foreign key, so nothing else deletes them."""
+    visits = select(VisitRow.id).join(UnitRow, UnitRow.id == VisitRow.unit_id).where(of_units)
+    tx.execute(
+        delete(EventRow).where(EventRow.visit_id.in_(visits)),
+        execution_options={"synchronize_session": False},
+    )

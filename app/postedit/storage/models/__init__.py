@@ -1,0 +1,1 @@
+"""The tables. Alembic's migrations make them; nothing else does."""

@@ -1,0 +1,134 @@
+"""A project and what there is to translate in it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date, datetime
+
+from sqlalchemy import ForeignKey
+from sqlalchemy.orm import Mapped, mapped_column
+
+from postedit.core.clock import now
+from postedit.core.design import Design
+from postedit.core.options import MeasureOptions
+from postedit.core.rating import DEFAULT_RULE, RatingRule
+from postedit.core.segments import ColumnReading
+from postedit.core.task import Task
+from postedit.storage.models.base import NEVER_REUSE_IDS, Base, Id, Json, child_of
+
+
+class Project(Base):
+    __tablename__ = "projects"
+    __table_args__ = NEVER_REUSE_IDS
+
+    id: Mapped[Id]
+    name: Mapped[str] = mapped_column(unique=True)
+    owner_id: Mapped[int | None] = mapped_column(ForeignKey("accounts.id", ondelete="SET NULL"))
+    """None for a project made on the command line, which administrators see."""
+    source_lang: Mapped[str]
+    target_lang: Mapped[str]
+    status: Mapped[str] = mapped_column(default="open")
+    """`open`, `closed` or `archived`."""
+    task: Mapped[Task] = mapped_column(Json(Task))
+    design: Mapped[Design] = mapped_column(Json(Design))
+    options: Mapped[MeasureOptions] = mapped_column(Json(MeasureOptions))
+    rating_rule: Mapped[RatingRule] = mapped_column(Json(RatingRule), default=DEFAULT_RULE)
+    signature: Mapped[str] = mapped_column(default="")
+    """Only measures with this signature are shown."""
+    labels: Mapped[tuple[str, ...]] = mapped_column(Json(tuple[str, ...]), default=())
+    """The names of the labels of its segments, drafts and units."""
+    questions: Mapped[tuple[str, ...]] = mapped_column(Json(tuple[str, ...]), default=())
+    """The ids of questions that its units may have answered, beyond those that the task now asks."""
+    simulated: Mapped[bool] = mapped_column(default=False)
+    """Holds simulated work, and says so on every page."""
+    deadline: Mapped[date | None]
+    retention_days: Mapped[int | None]
+    enrolment_token: Mapped[str | None] = mapped_column(unique=True)
+    created_at: Mapped[datetime] = mapped_column(default=now)
+    closed_at: Mapped[datetime | None]
+
+
+class Share(Base):
+    __tablename__ = "shares"
+
+    project_id: Mapped[int] = mapped_column(child_of("projects.id"), primary_key=True)
+    account_id: Mapped[int] = mapped_column(child_of("accounts.id"), primary_key=True)
+
+
+class DocumentRow(Base):
+    __tablename__ = "documents"
+
+    project_id: Mapped[int] = mapped_column(child_of("projects.id"), primary_key=True)
+    name: Mapped[str] = mapped_column(primary_key=True)
+    format: Mapped[str]
+    file_name: Mapped[str]
+    columns: Mapped[tuple[ColumnReading, ...]] = mapped_column(Json(tuple[ColumnReading, ...]))
+    """How a table was understood, so that it is written back the same way."""
+    original: Mapped[bytes] = mapped_column(deferred=True)
+
+
+@dataclass(frozen=True, slots=True)
+class SegmentDetails:
+    references: tuple[str, ...] = ()
+    labels: Mapping[str, str] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+    max_length: int | None = None
+    match_rate: float | None = None
+    tags: Mapping[str, str] = field(default_factory=dict)
+
+
+class SegmentRow(Base):
+    __tablename__ = "segments"
+
+    project_id: Mapped[int] = mapped_column(child_of("projects.id"), primary_key=True)
+    number: Mapped[int] = mapped_column(primary_key=True)
+    """The order in the project, from 1."""
+    document: Mapped[str]
+    segment_id: Mapped[str]
+    source: Mapped[str | None]
+    """None only in imported work that came without it."""
+    locked: Mapped[bool]
+    words: Mapped[int]
+    details: Mapped[SegmentDetails | None] = mapped_column(Json(SegmentDetails))
+    """None where there are none."""
+
+
+class DraftRow(Base):
+    __tablename__ = "drafts"
+
+    project_id: Mapped[int] = mapped_column(child_of("projects.id"), primary_key=True)
+    segment_number: Mapped[int] = mapped_column(primary_key=True)
+    system: Mapped[str] = mapped_column(primary_key=True)
+    text: Mapped[str]
+    labels: Mapped[Mapping[str, str] | None] = mapped_column(Json(dict[str, str]))
+
+
+class TermRow(Base):
+    __tablename__ = "terms"
+
+    id: Mapped[Id]
+    project_id: Mapped[int] = mapped_column(child_of("projects.id"), index=True)
+    source: Mapped[str]
+    target: Mapped[str]
+    forbidden: Mapped[bool]
+    note: Mapped[str]
+
+
+class MemoryRow(Base):
+    __tablename__ = "memory"
+
+    id: Mapped[Id]
+    project_id: Mapped[int] = mapped_column(child_of("projects.id"), index=True)
+    source: Mapped[str]
+    target: Mapped[str]
+
+
+class Attachment(Base):
+    """A file that goes with the instructions."""
+
+    __tablename__ = "attachments"
+    __table_args__ = NEVER_REUSE_IDS
+
+    id: Mapped[Id]
+    project_id: Mapped[int] = mapped_column(child_of("projects.id"), index=True)
+    name: Mapped[str]
+    data: Mapped[bytes] = mapped_column(deferred=True)

@@ -1,0 +1,100 @@
+"""Who does what, and how far they are."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from sqlalchemy import Index, UniqueConstraint, text
+from sqlalchemy.orm import Mapped, mapped_column
+
+from postedit.core.units import Mode, Status
+from postedit.storage.models.base import NEVER_REUSE_IDS, Base, Id, Json, SafeText, child_of
+
+
+class Assignment(Base):
+    __tablename__ = "assignments"
+    __table_args__ = (
+        UniqueConstraint("project_id", "number"),
+        UniqueConstraint("project_id", "translator"),
+        NEVER_REUSE_IDS,
+    )
+
+    id: Mapped[Id]
+    project_id: Mapped[int] = mapped_column(child_of("projects.id"))
+    number: Mapped[int]
+    """From 1 in each project; the pseudonym is made from it."""
+    translator: Mapped[str]
+    token: Mapped[str | None] = mapped_column(unique=True)
+    """The secret of the personal link; None once it is revoked, and for imported work."""
+    vacant: Mapped[bool] = mapped_column(default=False)
+    """A place that the project's open link has yet to give out."""
+    consented_at: Mapped[datetime | None]
+    consent_text: Mapped[str] = mapped_column(default="")
+    """The very words that the translator agreed to."""
+    declined_at: Mapped[datetime | None]
+    answers: Mapped[Mapping[str, str]] = mapped_column(Json(dict[str, str]), default=dict)
+    """To the questionnaires before and after the task."""
+    completion_code: Mapped[str] = mapped_column(default="")
+    """Shown at the end to a participant who came by the open link."""
+    turn_id: Mapped[int | None]
+    """The turn that holds the lock."""
+    last_seen_at: Mapped[datetime | None]
+    excluded_because: Mapped[str] = mapped_column(default="")
+
+    @property
+    def pseudonym(self) -> str:
+        return f"P{self.number:02}"
+
+
+@dataclass(frozen=True, slots=True)
+class ImportedUnit:
+    """What another tool's log says of a unit, beyond its segment and draft."""
+
+    position: int | None = None
+    labels: Mapping[str, str] = field(default_factory=dict)
+    source_lang: str = ""
+    target_lang: str = ""
+
+
+class UnitRow(Base):
+    __tablename__ = "units"
+    __table_args__ = (
+        UniqueConstraint("assignment_id", "position"),
+        # Progress is counted from this index alone, without reading any text.
+        Index("units_progress_ix", "project_id", "assignment_id", "status", "practice", "handed_on", "words"),
+        Index(
+            "units_stale_ix",
+            "project_id",
+            "status",
+            sqlite_where=text("revision != measured_revision"),
+            postgresql_where=text("revision != measured_revision"),
+        ),
+        NEVER_REUSE_IDS,
+    )
+
+    id: Mapped[Id]
+    project_id: Mapped[int] = mapped_column(child_of("projects.id"))
+    assignment_id: Mapped[int] = mapped_column(child_of("assignments.id"))
+    position: Mapped[int]
+    """From 1."""
+    segment_number: Mapped[int]
+    system: Mapped[str]
+    """With the segment, names the draft. There is none for `from scratch`."""
+    mode: Mapped[Mode] = mapped_column(SafeText)
+    practice: Mapped[bool] = mapped_column(default=False)
+    handed_on: Mapped[bool] = mapped_column(default=False)
+    """Given to someone else while unfinished. It is no longer offered, but work on it that arrives is kept."""
+    words: Mapped[int]
+    status: Mapped[Status] = mapped_column(SafeText)
+    revision: Mapped[int] = mapped_column(default=1)
+    """Rises with whatever could change the unit's measures."""
+    measured_revision: Mapped[int] = mapped_column(default=0)
+    claimed_at: Mapped[datetime | None]
+    """When a worker began to measure it; others leave it alone for a while."""
+    answers: Mapped[Mapping[str, str] | None] = mapped_column(Json(dict[str, str]))
+    excluded_because: Mapped[str] = mapped_column(default="")
+    outcome: Mapped[str] = mapped_column(default="")
+    """The researcher's own sorting of a test-suite unit."""
+    imported: Mapped[ImportedUnit | None] = mapped_column(Json(ImportedUnit))
+    text: Mapped[str | None]
+    """The text at the last close; None before any."""

@@ -1,0 +1,164 @@
+"""Queries on projects and their documents."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from operator import itemgetter
+
+from sqlalchemy import and_, delete, func, insert, literal, or_, select
+
+from postedit.core.allocation import Item
+from postedit.core.segments import Document, Segment
+from postedit.storage.database import Transaction, insert_many
+from postedit.storage.logs import delete_events
+from postedit.storage.models.accounts import Account
+from postedit.storage.models.projects import (
+    Attachment,
+    DocumentRow,
+    DraftRow,
+    MemoryRow,
+    Project,
+    SegmentDetails,
+    SegmentRow,
+    Share,
+    TermRow,
+)
+from postedit.storage.models.work import UnitRow
+
+_NO_DETAILS = SegmentDetails()
+
+
+def named(tx: Transaction, name: str) -> Project | None:
+    return tx.scalar(select(Project).where(Project.name == name))
+
+
+def by_enrolment_token(tx: Transaction, token: str) -> Project | None:
+    return tx.scalar(select(Project).where(Project.enrolment_token == token))
+
+
+def newest_names(tx: Transaction) -> Sequence[str]:
+    return tx.scalars(select(Project.name).order_by(Project.id.desc()).limit(5)).all()
+
+
+def listed(
+    tx: Transaction, account_id: int | None, search: str, archived: bool, offset: int, limit: int
+) -> tuple[Sequence[Project], int]:
+    """The newest first: those that the account owns or shares, or all where it is None."""
+    query = select(Project).where((Project.status == "archived") == archived)
+    if search:
+        query = query.where(Project.name.icontains(search, autoescape=True))
+    if account_id is not None:
+        shared = select(Share.project_id).where(Share.account_id == account_id)
+        query = query.where(or_(Project.owner_id == account_id, Project.id.in_(shared)))
+    total = tx.scalar(query.with_only_columns(func.count(Project.id))) or 0
+    return tx.scalars(query.order_by(Project.id.desc()).offset(offset).limit(limit)).all(), total
+
+
+def shared_with(tx: Transaction, project_id: int) -> Sequence[Account]:
+    return tx.scalars(
+        select(Account).join(Share).where(Share.project_id == project_id).order_by(Account.email)
+    ).all()
+
+
+def documents(tx: Transaction, project_id: int) -> Sequence[DocumentRow]:
+    return tx.scalars(
+        select(DocumentRow).where(DocumentRow.project_id == project_id).order_by(DocumentRow.name)
+    ).all()
+
+
+def add_documents(tx: Transaction, project_id: int, added: Iterable[Document]) -> None:
+    tx.add_all(
+        DocumentRow(
+            project_id=project_id,
+            name=document.name,
+            format=document.format,
+            file_name=document.original.name,
+            columns=document.columns,
+            original=document.original.data,
+        )
+        for document in added
+    )
+
+
+def add_segments(
+    tx: Transaction, project_id: int, segments: Sequence[tuple[Item, Segment]], sourceless: Iterable[int] = ()
+) -> None:
+    """`sourceless` numbers the segments of imported work that came without a source."""
+    without_source = set(sourceless)
+
+    def details(segment: Segment) -> SegmentDetails | None:
+        found = SegmentDetails(
+            segment.references,
+            segment.labels,
+            segment.notes,
+            segment.max_length,
+            segment.match_rate,
+            segment.tags,
+        )
+        return None if found == _NO_DETAILS else found
+
+    insert_many(
+        tx,
+        SegmentRow,
+        (
+            {
+                "project_id": project_id,
+                "number": item.number,
+                "document": item.document,
+                "segment_id": segment.id,
+                "source": None if item.number in without_source else segment.source,
+                "locked": item.locked,
+                "words": item.words,
+                "details": details(segment),
+            }
+            for item, segment in segments
+        ),
+    )
+    insert_many(
+        tx,
+        DraftRow,
+        (
+            {
+                "project_id": project_id,
+                "segment_number": item.number,
+                "system": draft.system,
+                "text": draft.text,
+                "labels": draft.labels or None,
+            }
+            for item, segment in segments
+            for draft in segment.drafts
+        ),
+    )
+
+
+def last_segment_number(tx: Transaction, project_id: int) -> int:
+    return tx.scalar(select(func.max(SegmentRow.number)).where(SegmentRow.project_id == project_id)) or 0
+
+
+def items(tx: Transaction, project_id: int) -> Iterator[Item]:
+    """The segments of the project's documents, as a plan sees them. Imported work has no document."""
+    rows = tx.execute(
+        select(SegmentRow.number, SegmentRow.document, SegmentRow.words, SegmentRow.locked, DraftRow.system)
+        .join(
+            DocumentRow, and_(DocumentRow.project_id == project_id, DocumentRow.name == SegmentRow.document)
+        )
+        .outerjoin(
+            DraftRow, and_(DraftRow.project_id == project_id, DraftRow.segment_number == SegmentRow.number)
+        )
+        .where(SegmentRow.project_id == project_id)
+        .order_by(SegmentRow.number)
+    )
+    for (number, document, words, locked), drafts in groupby(rows, itemgetter(0, 1, 2, 3)):
+        yield Item(number, document, words, locked, tuple(sorted(row.system for row in drafts if row.system)))
+
+
+def copy_content(tx: Transaction, original_id: int, copy_id: int) -> None:
+    """Documents, segments, glossary, memory and attachments; no work."""
+    for model in (DocumentRow, SegmentRow, DraftRow, TermRow, MemoryRow, Attachment):
+        columns = [column for column in model.__table__.columns if column.name not in ("id", "project_id")]
+        rows = select(literal(copy_id), *columns).where(model.project_id == original_id)
+        tx.execute(insert(model).from_select(["project_id", *(column.name for column in columns)], rows))
+
+
+def erase(tx: Transaction, project_id: int) -> None:
+    delete_events(tx, UnitRow.project_id == project_id)
+    tx.execute(delete(Project).where(Project.id == project_id))
