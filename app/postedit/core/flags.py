@@ -1,0 +1,87 @@
+"""What a manager should look at in a unit. A flag changes no number; it only asks for a person's judgement."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from postedit.core.tags import without_tags
+from postedit.core.units import Unit
+
+Measures = Mapping[str, Any]
+
+FASTEST_MS_PER_WORD = 100
+"""600 words a minute, over twice the pace at which adults read silently."""
+FEWEST_WORDS = 5
+PASTED_SHARE = 0.8
+
+
+class FlagKind(NamedTuple):
+    title: str
+    find: Callable[[Unit, Measures], str]
+    """The message, or nothing."""
+
+
+def _too_fast(unit: Unit, measures: Measures) -> str:
+    words, time_ms = measures["source_words"] or 0, measures["time_ms"]
+    if unit.status != "confirmed" or time_ms is None or words < FEWEST_WORDS:
+        return ""
+    if any(visit.events and visit.events[0].name == "repetition" for visit in unit.visits):
+        return ""
+    spent = time_ms + (measures["assess_before_ms"] or 0)
+    return f"{words} words confirmed in {spent / 1000:.1f} s" if spent < words * FASTEST_MS_PER_WORD else ""
+
+
+def _pasted(unit: Unit, measures: Measures) -> str:
+    """Text that was moved within the segment, or copied from its source, does not count."""
+    if unit.status != "confirmed" or (measures["post_edit_words"] or 0) < FEWEST_WORDS:
+        return ""
+    known, pasted = {unit.source or "", unit.mt or ""}, 0
+    for event in (event for visit in unit.visits for event in visit.events if event.kind == "edit"):
+        if event.name in ("paste", "drop") and not any(event.text.strip() in text for text in known):
+            pasted += len(event.text)
+        known.add(event.removed)
+    length = len(without_tags(unit.post_edit or ""))
+    return (
+        f"{pasted} characters pasted from elsewhere; the text has {length}"
+        if pasted >= PASTED_SHARE * length
+        else ""
+    )
+
+
+def _checks(unit: Unit, measures: Measures) -> str:
+    """The warnings that still stood at the last confirm: those after the last edit."""
+    if unit.status != "confirmed":
+        return ""
+    standing: dict[str, None] = {}
+    for event in (event for visit in unit.visits for event in visit.events):
+        if event.kind == "edit":
+            standing.clear()
+        elif event.kind == "check":
+            standing[event.text] = None
+    return " ".join(standing)
+
+
+def _log_fault(unit: Unit, measures: Measures) -> str:
+    ours = unit.status != "open" and any(not visit.tool for visit in unit.visits)
+    return (measures["log_fault"] or "") if ours else ""
+
+
+FLAGS = {
+    "comment": FlagKind("Comment", lambda unit, _: unit.answers.get("comment", "")),
+    "revisit": FlagKind(
+        "To revisit", lambda unit, _: "Marked to come back to" * bool(unit.answers.get("revisit"))
+    ),
+    "skipped": FlagKind("Skipped", lambda unit, _: "Skipped by the translator" * (unit.status == "skipped")),
+    "check": FlagKind("Warning", _checks),
+    "too-fast": FlagKind("Faster than reading", _too_fast),
+    "pasted": FlagKind("Pasted in", _pasted),
+    "log": FlagKind("Log does not replay", _log_fault),
+}
+
+UNMEASURED = "unmeasured"
+"""The flag of a unit on which measuring itself failed."""
+
+TITLES = {name: kind.title for name, kind in FLAGS.items()} | {UNMEASURED: "Could not be measured"}
+
+
+def flags(unit: Unit, measures: Measures) -> dict[str, str]:
+    return {name: message for name, kind in FLAGS.items() if (message := kind.find(unit, measures))}

@@ -1,0 +1,84 @@
+"""Hands work to workers, through Huey: in a file beside an SQLite database, or in PostgreSQL itself.
+
+A message holds an id at most. The database says what is still to do, and a sweep sends again whatever was
+lost, so a message may go missing or arrive twice without harm.
+"""
+
+import logging
+from collections.abc import Callable
+from typing import Any
+
+from huey import PostgresHuey, SqliteHuey
+from huey.serializer import JSONSerializer
+from sqlalchemy import URL
+
+log = logging.getLogger(__name__)
+
+POLL_SECONDS = 0.05
+
+
+class Queue:
+    """Two lanes, so that a long report never delays the measures of a segment just confirmed."""
+
+    def __init__(self, database: URL) -> None:
+        self._jobs = _lane("jobs", database)
+        self._measuring = _lane("measuring", database)
+        self._consumers: list[Any] = []
+        self.on_job: Callable[[int], None] | None = None
+        self.on_measuring: Callable[[], None] | None = None
+
+        def job(job_id: int) -> None:
+            assert self.on_job is not None
+            self.on_job(job_id)
+
+        def measuring() -> None:
+            assert self.on_measuring is not None
+            self.on_measuring()
+
+        self._send_job = self._jobs.task()(job)
+        self._send_measuring = self._measuring.task()(measuring)
+
+    def send_job(self, job_id: int) -> None:
+        _best_effort(lambda: self._send_job(job_id))
+
+    def wake_measuring(self) -> None:
+        """Have the units that lack measures measured. One waiting message is enough."""
+        _best_effort(lambda: self._measuring.pending_count() or self._send_measuring())
+
+    def start(self, job_threads: int) -> None:
+        """Work in background threads. Call it from the main thread, and set signal handlers after it."""
+        for lane, threads in ((self._jobs, job_threads), (self._measuring, 1)):
+            consumer = lane.create_consumer(
+                workers=threads, periodic=False, initial_delay=POLL_SECONDS, max_delay=POLL_SECONDS
+            )
+            consumer.start()
+            self._consumers.append(consumer)
+
+    def drain(self) -> None:
+        """Do in this thread all that is waiting."""
+        for lane in (self._jobs, self._measuring):
+            while lane.pending_count():
+                if task := lane.dequeue():
+                    lane.execute(task)
+
+    def close(self) -> None:
+        for consumer in self._consumers:
+            consumer.stop_flag.set()
+        for lane in (self._jobs, self._measuring):
+            lane.storage.close()
+
+
+def _lane(name: str, database: URL) -> Any:
+    shared = {"results": False, "serializer": JSONSerializer()}
+    if database.get_backend_name() == "sqlite":
+        return SqliteHuey(name, filename=f"{database.database}.queue", fsync=False, **shared)
+    dsn = database.set(drivername="postgresql").render_as_string(hide_password=False)
+    return PostgresHuey(name, dsn=dsn, **shared)
+
+
+def _best_effort(send: Callable[[], object]) -> None:
+    """The caller's work is already committed, and must not be reported as failed."""
+    try:
+        send()
+    except Exception:
+        log.exception("could not reach the queue; the next sweep will")

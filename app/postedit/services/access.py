@@ -1,0 +1,95 @@
+"""Who may do what."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from postedit.core.errors import ForbiddenError, NotFoundError
+from postedit.services.workbench import Workbench
+from postedit.storage import projects
+from postedit.storage.database import Transaction
+from postedit.storage.models.accounts import Account, AuditEntry
+from postedit.storage.models.projects import Project, Share
+from postedit.storage.models.work import Assignment
+
+Role = Literal["administrator", "manager", "researcher"]
+
+
+@dataclass(frozen=True, slots=True)
+class Actor:
+    id: int | None
+    name: str
+    role: str
+
+    @classmethod
+    def of(cls, account: Account) -> "Actor":
+        return cls(account.id, account.email, account.role)
+
+    @property
+    def is_administrator(self) -> bool:
+        return self.role == "administrator"
+
+    @property
+    def may_manage(self) -> bool:
+        return self.role != "researcher"
+
+
+OPERATOR = Actor(None, "command line", "administrator")
+"""Whoever runs commands can read the database anyway."""
+
+
+@dataclass(frozen=True, slots=True)
+class Grant:
+    """Proof that an actor may reach a project, with the project as it stood then."""
+
+    actor: Actor
+    project: Project
+    pseudonymous: bool = False
+    """Translators go by pseudonyms: always for a researcher, on request for others."""
+
+    def name_of(self, assignment: Assignment) -> str:
+        return assignment.pseudonym if self.pseudonymous else assignment.translator
+
+
+def require_manager(actor: Actor) -> None:
+    if not actor.may_manage:
+        raise ForbiddenError("a researcher's account is read-only")
+
+
+def require_administrator(actor: Actor) -> None:
+    if not actor.is_administrator:
+        raise ForbiddenError("only an administrator may do this")
+
+
+def grant(bench: Workbench, actor: Actor, project_id: int) -> Grant:
+    """Administrators reach every project; others their own, and those shared with them."""
+    with bench.db.read() as tx:
+        project = tx.get(Project, project_id)
+        if project is None or not (
+            actor.is_administrator or project.owner_id == actor.id or tx.get(Share, (project_id, actor.id))
+        ):
+            raise NotFoundError("there is no such project, or it is not shared with you")
+    return Grant(actor, project, pseudonymous=not actor.may_manage)
+
+
+def grant_by_name(bench: Workbench, name: str) -> Grant:
+    """For the command line."""
+    with bench.db.read() as tx:
+        project = projects.named(tx, name)
+        if project is None:
+            known = ", ".join(repr(name) for name in projects.newest_names(tx)) or "none"
+            raise NotFoundError(f"there is no project named {name!r}; the newest are: {known}")
+    return Grant(OPERATOR, project)
+
+
+def project_to_change(tx: Transaction, grant: Grant) -> Project:
+    """The project's row, locked until the transaction ends."""
+    project = tx.get(Project, grant.project.id, with_for_update={"key_share": True})
+    if project is None:
+        raise NotFoundError("the project has been deleted")
+    return project
+
+
+def audit(tx: Transaction, who: Actor | Grant, action: str, detail: str = "") -> None:
+    """Notes who exported, changed or deleted what. `detail` names translators by pseudonym only."""
+    actor, project = (who.actor, who.project.name) if isinstance(who, Grant) else (who, "")
+    tx.add(AuditEntry(actor=actor.name, action=action, project=project, detail=detail))

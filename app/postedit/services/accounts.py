@@ -1,0 +1,80 @@
+"""Inviting people and setting their roles. Links are handed over by the administrator: no mail is sent."""
+
+import re
+from collections.abc import Sequence
+from datetime import timedelta
+
+from postedit.core.errors import ConflictError, InputError, NotFoundError
+from postedit.services import credentials
+from postedit.services.access import Actor, Role, audit
+from postedit.services.paging import Page, Paging
+from postedit.services.workbench import Workbench
+from postedit.storage import accounts
+from postedit.storage.database import Transaction
+from postedit.storage.models.accounts import Account, AuditEntry
+
+INVITATION_LASTS = timedelta(days=7)
+RESET_LASTS = timedelta(days=1)
+
+
+def clean_email(email: str) -> str:
+    email = email.strip().lower()
+    if len(email) > 254 or not email.isprintable() or not re.fullmatch(r"[^@\s]+@[^@\s]+", email):
+        raise InputError(f"{email[:254]!r} is not an email address")
+    return email
+
+
+def everyone(bench: Workbench) -> Sequence[Account]:
+    with bench.db.read() as tx:
+        return accounts.everyone(tx)
+
+
+def by_email(bench: Workbench, email: str) -> Account | None:
+    with bench.db.read() as tx:
+        return accounts.by_email(tx, clean_email(email))
+
+
+def invite(bench: Workbench, actor: Actor, email: str, role: Role) -> str:
+    """The secret of the link by which the newcomer sets a password."""
+    email = clean_email(email)
+    with bench.db.write() as tx:
+        if accounts.by_email(tx, email):
+            raise ConflictError(f"{email} already has an account; make a reset link for it instead")
+        account = Account(email=email, role=role)
+        tx.add(account)
+        tx.flush()
+        audit(tx, actor, "invited", f"{email} as {role}")
+        return credentials.issue(tx, "link", account.id, INVITATION_LASTS)
+
+
+def reset_link(bench: Workbench, actor: Actor, account_id: int) -> str:
+    with bench.db.write() as tx:
+        account = _account(tx, account_id)
+        accounts.delete_credentials(tx, account.id, "link")
+        audit(tx, actor, "made a password reset link", account.email)
+        return credentials.issue(tx, "link", account.id, RESET_LASTS)
+
+
+def change(bench: Workbench, actor: Actor, account_id: int, role: Role, disabled: bool) -> Account:
+    if account_id == actor.id:
+        raise ConflictError(
+            "ask another administrator to change your own account, so that one always remains"
+        )
+    with bench.db.write() as tx:
+        account = _account(tx, account_id)
+        account.role, account.disabled = role, disabled
+        accounts.end_access(tx, account.id, keep_signed_in=not disabled)
+        audit(tx, actor, "changed an account", f"{account.email}: {role}{', disabled' * disabled}")
+        return account
+
+
+def audit_trail(bench: Workbench, paging: Paging) -> Page[AuditEntry]:
+    with bench.db.read() as tx:
+        return Page(*accounts.audit_trail(tx, paging.offset, paging.limit), paging)
+
+
+def _account(tx: Transaction, account_id: int) -> Account:
+    account = tx.get(Account, account_id)
+    if account is None:
+        raise NotFoundError("there is no such account")
+    return account

@@ -1,0 +1,171 @@
+"""Setting a project up."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date
+
+from postedit.core.allocation import Item, Plan, allocate
+from postedit.core.errors import ConflictError, InputError, LimitError
+from postedit.core.measures import signature
+from postedit.core.presets import Setup
+from postedit.core.progress import Progress, silent
+from postedit.core.segments import Document, File, Segment
+from postedit.core.words import count_words
+from postedit.formats.reading import Hints, read_documents
+from postedit.services import naming
+from postedit.services.access import Actor, Grant, audit
+from postedit.services.credentials import new_secret
+from postedit.services.workbench import Workbench
+from postedit.storage import assignments, projects
+from postedit.storage.database import Transaction
+from postedit.storage.models.jobs import Job
+from postedit.storage.models.projects import Project
+from postedit.storage.models.work import Assignment
+
+MAX_UNITS = 10_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class NewProject:
+    name: str
+    source_lang: str = ""
+    """Where empty, the files must say it; so too the target language."""
+    target_lang: str = ""
+    translators: tuple[str, ...] = ()
+    open_places: int = 0
+    """Places in the design for participants who come by the project's open link."""
+    setup: Setup = field(default_factory=Setup)
+    roles: Mapping[str, str] = field(default_factory=dict)
+    """What a column or file holds, by its header or name, where the guess is not to be trusted."""
+    deadline: date | None = None
+
+    def people(self) -> list[str]:
+        """The translators, then a name for each open place."""
+        if not 0 <= self.open_places <= naming.MAX_TRANSLATORS:
+            raise InputError(f"the number of open places must be from 0 to {naming.MAX_TRANSLATORS:,}")
+        places = (f"Participant {number}" for number in range(1, self.open_places + 1))
+        return naming.clean_translators([*self.translators, *places])
+
+
+@dataclass(frozen=True, slots=True)
+class Created:
+    project_id: int
+    remarks: tuple[str, ...] = ()
+
+
+def read(files: Sequence[File], new: NewProject, progress: Progress = silent) -> list[Document]:
+    if not files:
+        raise InputError("give at least one file of segments")
+    source_lang = new.source_lang and naming.clean_language(new.source_lang, "source")
+    target_lang = new.target_lang and naming.clean_language(new.target_lang, "target")
+    return read_documents(files, Hints(source_lang, target_lang, new.roles), progress)
+
+
+def itemised(documents: Iterable[Document]) -> list[tuple[Item, Segment]]:
+    segments = ((document.name, segment) for document in documents for segment in document.segments)
+    return [
+        (Item(number, name, count_words(s.source), s.locked, tuple(sorted(d.system for d in s.drafts))), s)
+        for number, (name, s) in enumerate(segments, 1)
+    ]
+
+
+def plan(items: Sequence[Item], people: Sequence[str], setup: Setup) -> Plan:
+    if setup.design.distribution != "split" and len(items) * len(people) > MAX_UNITS:
+        raise LimitError(f"segments times translators come to more than {MAX_UNITS:,}; make several projects")
+    return allocate(items, people, setup.design)
+
+
+def create(
+    bench: Workbench, actor: Actor, new: NewProject, documents: Sequence[Document], job_id: int | None = None
+) -> Created:
+    """All or nothing. With `job_id`, that job is tied to the project in the same transaction."""
+    segments = itemised(documents)
+    planned = plan([item for item, _ in segments], new.people(), new.setup)
+    source_lang = new.source_lang or _the_one({d.source_lang for d in documents}, "source")
+    target_lang = new.target_lang or _the_one({d.target_lang for d in documents}, "target")
+    labels = (name for _, s in segments for own in (s.labels, *(d.labels for d in s.drafts)) for name in own)
+    with bench.db.write() as tx:
+        project = add_project(tx, actor, new.name, new.setup, job_id)
+        project.source_lang = naming.clean_language(source_lang, "source")
+        project.target_lang = naming.clean_language(target_lang, "target")
+        project.labels, project.deadline = tuple(dict.fromkeys(labels)), new.deadline
+        projects.add_documents(tx, project.id, documents)
+        projects.add_segments(tx, project.id, segments)
+        _assign(tx, project, new, planned)
+    bench.queue.wake_measuring()
+    remarks = (f"{document.name}: {remark}" for document in documents for remark in document.remarks)
+    return Created(project.id, (*remarks, *planned.remarks))
+
+
+def copy(
+    bench: Workbench, grant: Grant, name: str, translators: Sequence[str], open_places: int = 0
+) -> Created:
+    """The same files and settings for new people, with none of the work."""
+    old = grant.project
+    new = NewProject(name, translators=tuple(translators), open_places=open_places, setup=setup_of(old))
+    with bench.db.read() as tx:
+        planned = plan(list(projects.items(tx, old.id)), new.people(), new.setup)
+    with bench.db.write() as tx:
+        project = add_project(tx, grant.actor, name, new.setup)
+        project.source_lang, project.target_lang, project.labels = (
+            old.source_lang,
+            old.target_lang,
+            old.labels,
+        )
+        projects.copy_content(tx, old.id, project.id)
+        _assign(tx, project, new, planned)
+    bench.queue.wake_measuring()
+    return Created(project.id, tuple(planned.remarks))
+
+
+def setup_of(project: Project) -> Setup:
+    """What would run the project again, with other translators."""
+    return Setup(replace(project.design, conditions={}), project.task, project.options)
+
+
+def add_project(tx: Transaction, actor: Actor, name: str, setup: Setup, job_id: int | None = None) -> Project:
+    project = Project(
+        name=free_name(tx, name),
+        owner_id=actor.id,
+        source_lang="",
+        target_lang="",
+        task=setup.task,
+        design=setup.design,
+        options=setup.options,
+        signature=signature(setup.options),
+    )
+    tx.add(project)
+    tx.flush()
+    if job_id is not None:
+        tx.get_one(Job, job_id).project_id = project.id
+    audit(tx, Grant(actor, project), "created")
+    return project
+
+
+def free_name(tx: Transaction, name: str) -> str:
+    name = naming.clean_name(name, "a project")
+    if projects.named(tx, name):
+        raise ConflictError(f"there is already a project named {name!r}; choose another name")
+    return name
+
+
+def _assign(tx: Transaction, project: Project, new: NewProject, planned: Plan) -> None:
+    people = new.people()
+    project.enrolment_token = new_secret() if new.open_places else None
+    for number, (name, places) in enumerate(zip(people, planned.places, strict=True), 1):
+        vacant = number > len(people) - new.open_places
+        token = None if vacant else new_secret()
+        assignment = Assignment(
+            project_id=project.id, number=number, translator=name, token=token, vacant=vacant
+        )
+        tx.add(assignment)
+        assignments.add_units(tx, assignment, places, project.design.mode)
+
+
+def _the_one(languages: set[str], side: str) -> str:
+    named = sorted(languages - {""})
+    if len({language.lower() for language in named}) > 1:
+        raise InputError(
+            f"the files differ in their {side} language ({', '.join(named)}); name the one to use"
+        )
+    return named[0] if named else ""

@@ -1,0 +1,100 @@
+"""A project's stored measures and questionnaire answers, as tables."""
+
+from collections.abc import Iterator
+
+from postedit.core import measures as declared
+from postedit.core.errors import ConflictError
+from postedit.core.measures import label_column, signature
+from postedit.core.progress import Progress, silent
+from postedit.core.tables import Cell, Column, Table
+from postedit.services import access, jobs, unit_measures
+from postedit.services.access import Grant
+from postedit.services.workbench import Workbench
+from postedit.storage import assignments, measures
+from postedit.storage.models.jobs import Job
+from postedit.storage.models.projects import Project
+
+UNIT_ID = Column("unit_id", int, "The unit's number on this installation.")
+REVIEW = (
+    Column("excluded_because", str, "Why the unit, or its translator, is left out of the report."),
+    Column("outcome", str, "The researcher's own sorting of a test-suite unit."),
+)
+RECOMPUTING = "the measures are being recomputed under new settings; try again in a moment"
+
+
+def fresh_measures(
+    bench: Workbench, grant: Grant, progress: Progress = silent, *, unit_ids: bool = False
+) -> Table:
+    """`stored_measures`, after measuring whatever is stale. For jobs and commands: it may take long."""
+    unit_measures.bring_up_to_date(bench, grant.project.id, progress)
+    return stored_measures(bench, grant, unit_ids=unit_ids)
+
+
+def start_refresh(bench: Workbench, grant: Grant, page: str = "") -> Job | None:
+    """The job that brings the measures up to date and then leads to `page`; None where they are."""
+    project = grant.project
+    with bench.db.read() as tx:
+        stale = measures.stale_count(tx, project.id)
+    if not stale and project.signature == signature(project.options, project.rating_rule):
+        return None
+    return jobs.start(bench, grant, "refresh", "Bringing the measures up to date", page)
+
+
+def stored_measures(bench: Workbench, grant: Grant, *, unit_ids: bool = False) -> Table:
+    """A row for each unit but the practice ones, all under one signature, streamed from one snapshot."""
+    project = access.grant(bench, grant.actor, grant.project.id).project
+    with bench.db.read() as tx:
+        if measures.lacking(tx, project.id, project.signature):
+            raise ConflictError(RECOMPUTING)
+    fixed = declared.measures_table((), project.labels, question_ids(project)).columns
+    added = [*REVIEW, *[UNIT_ID] * unit_ids]
+    taken = {column.name for column in added} & set(map(label_column, project.labels))
+    renamed = [Column(f"label_{c.name}", c.type, c.definition) if c.name in taken else c for c in fixed]
+    names = [column.name for column in fixed]
+
+    def rows() -> Iterator[tuple[Cell, ...]]:
+        with bench.db.read() as tx:
+            if tx.get_one(Project, project.id).signature != project.signature:
+                raise ConflictError(RECOMPUTING)
+            for assignment in assignments.of_project(tx, project.id):
+                translator = grant.name_of(assignment)
+                for unit_id, excluded, outcome, values in measures.rows(tx, assignment):
+                    values["translator"] = translator
+                    review = (excluded or assignment.excluded_because or None, outcome or None, unit_id)
+                    yield (*map(values.get, names), *review[: len(added)])
+
+    return Table("measures", [*renamed, *added], rows())
+
+
+def question_ids(project: Project) -> list[str]:
+    asked = [question.id for question in project.task.questions]
+    return [*asked, *project.questions, "comment", *["draft"] * project.task.offer_all_drafts]
+
+
+def questionnaire_answers(bench: Workbench, grant: Grant) -> Table:
+    """A row for each translator, with their consent and a column for each question."""
+    task = grant.project.task
+    with bench.db.read() as tx:
+        people = [person for person in assignments.of_project(tx, grant.project.id) if not person.vacant]
+    prompts = {
+        question.id: question.prompt for question in task.questionnaire_before + task.questionnaire_after
+    }
+    prompts |= {name: "" for person in people for name in person.answers if name not in prompts}
+    columns = [
+        Column("translator"),
+        Column("consented_at", str, "When they agreed, in UTC."),
+        Column("consent_text", str, "The words to which they agreed."),
+        REVIEW[0],
+        *(Column(f"answer_{name}", str, prompt) for name, prompt in prompts.items()),
+    ]
+    rows = [
+        (
+            grant.name_of(person),
+            person.consented_at.isoformat(timespec="seconds") if person.consented_at else None,
+            person.consent_text or None,
+            person.excluded_because or None,
+            *map(person.answers.get, prompts),
+        )
+        for person in people
+    ]
+    return Table("questionnaires", columns, rows)

@@ -1,0 +1,44 @@
+"""Judgements on finished work. None of them deletes or changes a measure."""
+
+from typing import Literal
+
+from postedit.core.errors import NotFoundError
+from postedit.services.access import Grant, audit
+from postedit.services.team import assignment_in
+from postedit.services.workbench import Workbench
+from postedit.storage.database import Transaction
+from postedit.storage.models.work import UnitRow
+
+Outcome = Literal["", "intended", "none", "wrong", "too many"]
+
+
+def exclude_unit(bench: Workbench, grant: Grant, unit_id: int, reason: str) -> None:
+    """Leave a unit out of the dashboard's sums and the report. An empty reason takes it back in."""
+    with bench.db.write() as tx:
+        unit = _unit_in(tx, grant, unit_id)
+        unit.excluded_because = reason.strip()
+        unit.revision += 1
+        audit(tx, grant, "excluded a unit" if reason.strip() else "included a unit again", f"unit {unit_id}")
+    bench.queue.wake_measuring()
+
+
+def exclude_translator(bench: Workbench, grant: Grant, assignment_id: int, reason: str) -> None:
+    with bench.db.write() as tx:
+        assignment = assignment_in(tx, grant, assignment_id)
+        assignment.excluded_because = reason.strip()
+        action = "excluded a translator" if reason.strip() else "included a translator again"
+        audit(tx, grant, action, assignment.pseudonym)
+
+
+def set_outcome(bench: Workbench, grant: Grant, unit_id: int, outcome: Outcome) -> None:
+    """Overrule the sorting of a test-suite unit. Empty goes back to the automatic one."""
+    with bench.db.write() as tx:
+        _unit_in(tx, grant, unit_id).outcome = outcome
+        audit(tx, grant, "sorted a test-suite unit", f"unit {unit_id}: {outcome or 'automatic'}")
+
+
+def _unit_in(tx: Transaction, grant: Grant, unit_id: int) -> UnitRow:
+    unit = tx.get(UnitRow, unit_id, with_for_update={"key_share": True})
+    if unit is None or unit.project_id != grant.project.id:
+        raise NotFoundError("the project has no such unit")
+    return unit

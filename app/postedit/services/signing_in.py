@@ -1,0 +1,129 @@
+"""Passwords, and the one-time links by which they are set."""
+
+from datetime import timedelta
+from functools import cache
+
+from argon2 import PasswordHasher
+from argon2.exceptions import VerifyMismatchError
+
+from postedit.core.clock import now
+from postedit.core.errors import InputError, NotFoundError, RateError
+from postedit.services import credentials
+from postedit.services.access import Actor, audit
+from postedit.services.accounts import clean_email
+from postedit.services.workbench import Workbench
+from postedit.storage import accounts
+from postedit.storage.database import Transaction
+from postedit.storage.models.accounts import Account, Attempt, Credential
+
+PASSWORD_LENGTHS = range(12, 257)
+ATTEMPT_WINDOW = timedelta(minutes=15)
+ATTEMPTS_PER_ACCOUNT = 10
+ATTEMPTS_PER_ADDRESS = 100
+
+_hasher = PasswordHasher()
+
+
+def first_link(bench: Workbench) -> str | None:
+    """While nobody can sign in, the secret of a link that makes the first administrator."""
+    with bench.db.write() as tx:
+        if any(account.password_hash for account in accounts.everyone(tx)):
+            return None
+        return credentials.issue(tx, "link", None, timedelta(days=1))
+
+
+def link_holder(bench: Workbench, secret: str) -> str:
+    """The address that a one-time link is for; empty for the first administrator's."""
+    with bench.db.read() as tx:
+        link = _link(tx, secret)
+        return link.account.email if link.account else ""
+
+
+def use_link(bench: Workbench, secret: str, email: str, password: str) -> str:
+    """Set the password, spend the link and sign in: gives the session's secret."""
+    link_holder(bench, secret)
+    password_hash = _hashed(password)
+    with bench.db.write() as tx:
+        link = _link(tx, secret)
+        if not accounts.spend(tx, link.id):
+            raise NotFoundError("this link has just been used")
+        account = link.account or accounts.by_email(tx, clean_email(email))
+        if account is None:
+            account = Account(email=clean_email(email))
+            tx.add(account)
+        if link.account is None:
+            account.role, account.disabled = "administrator", False
+        accounts.delete_credentials(tx, None, "link")
+        return _set_password(bench, tx, account, password_hash)
+
+
+def sign_in(bench: Workbench, email: str, password: str, address: str) -> str:
+    """Gives the session's secret. An unknown address takes as long, and is told the same, as a wrong password."""
+    email = email.strip().lower()
+    account = _checked(bench, email, password, address)
+    with bench.db.write() as tx:
+        audit(tx, Actor.of(account), "signed in")
+        return _session(bench, tx, account)
+
+
+def change_password(bench: Workbench, actor: Actor, current: str, new: str, address: str) -> str:
+    """Ends every session of the account, and gives a new one."""
+    account = _checked(bench, actor.name, current, address)
+    password_hash = _hashed(new)
+    with bench.db.write() as tx:
+        return _set_password(bench, tx, tx.get_one(Account, account.id), password_hash)
+
+
+def _checked(bench: Workbench, email: str, password: str, address: str) -> Account:
+    limits = {_account_key(email): ATTEMPTS_PER_ACCOUNT, f"address {address}": ATTEMPTS_PER_ADDRESS}
+    with bench.db.write() as tx:
+        accounts.delete_expired(tx, now() - ATTEMPT_WINDOW)
+        if any(accounts.attempts(tx, key) >= limit for key, limit in limits.items()):
+            raise RateError("too many attempts to sign in; wait 15 minutes, or ask for a reset link")
+        tx.add_all(Attempt(key=key) for key in limits)
+        account = accounts.by_email(tx, email)
+    try:
+        _hasher.verify((account and account.password_hash) or _decoy(), password.encode(errors="replace"))
+    except VerifyMismatchError:
+        account = None
+    if account is None or account.disabled:
+        raise InputError("the address or the password is wrong")
+    return account
+
+
+def _account_key(email: str) -> str:
+    # Hashed, because people type their password into the wrong field.
+    return f"account {credentials.digest(email)}"
+
+
+def _link(tx: Transaction, secret: str) -> Credential:
+    link = accounts.credential(tx, credentials.digest(secret), "link")
+    if link is None or (link.account and link.account.disabled):
+        raise NotFoundError("this link has been used or has expired; ask an administrator for a new one")
+    return link
+
+
+def _set_password(bench: Workbench, tx: Transaction, account: Account, password_hash: str) -> str:
+    account.password_hash = password_hash
+    tx.flush()
+    accounts.delete_credentials(tx, account.id, "session", "link")
+    audit(tx, Actor.of(account), "set their password")
+    return _session(bench, tx, account)
+
+
+def _session(bench: Workbench, tx: Transaction, account: Account) -> str:
+    accounts.forget_attempts(tx, _account_key(account.email))
+    return credentials.issue(tx, "session", account.id, timedelta(hours=bench.settings.session_hours))
+
+
+def _hashed(password: str) -> str:
+    if len(password) not in PASSWORD_LENGTHS:
+        raise InputError("a password needs 12 to 256 characters; a few unrelated words make a good one")
+    if len(set(password)) < 5:
+        raise InputError("that password is too easy to guess; a few unrelated words make a good one")
+    return _hasher.hash(password.encode(errors="replace"))
+
+
+@cache
+def _decoy() -> str:
+    return _hasher.hash(credentials.new_secret())

@@ -1,0 +1,39 @@
+"""The worker that `postedit serve` keeps beside itself.
+
+It is a process, not a thread, so that long work takes no time from the requests of people who are typing.
+"""
+
+import multiprocessing
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+def _work() -> None:
+    from postedit.worker.process import work
+
+    work()
+
+
+@contextmanager
+def embedded_worker() -> Iterator[None]:
+    """Starts the worker again whenever it dies."""
+    stop = threading.Event()
+
+    def keep() -> None:
+        while not stop.is_set():
+            process = multiprocessing.get_context("spawn").Process(target=_work)
+            process.start()
+            while not stop.wait(1) and process.is_alive():
+                pass
+            process.terminate()
+            process.join(3)
+            process.kill()
+
+    keeper = threading.Thread(target=keep, daemon=True)
+    keeper.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        keeper.join()
