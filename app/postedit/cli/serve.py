@@ -1,0 +1,54 @@
+"""`postedit serve`."""
+
+from collections.abc import Callable
+from contextlib import nullcontext
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from postedit.services.workbench import Workbench
+
+host_option = click.option(
+    "--host",
+    default="127.0.0.1",
+    show_default=True,
+    help="The address to listen on; 0.0.0.0 for the whole network.",
+)
+port_option = click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65535))
+
+
+def run(
+    host: str, port: int, jobs: bool = True, prepare: "Callable[[Workbench, str], str] | None" = None
+) -> None:
+    """`prepare` is given the workbench and its address, and returns more lines to print."""
+    from postedit.services.signing_in import first_link
+    from postedit.services.workbench import open_workbench
+    from postedit.web import server
+    from postedit.worker.embedded import embedded_worker
+
+    with (
+        server.listen(host, port) as listener,
+        open_workbench() as bench,
+        embedded_worker() if jobs else nullcontext(),
+    ):
+        url = server.address(bench, listener)
+        more = prepare(bench, url) if prepare else ""
+        click.echo(f"postedit is at {url}", err=True)
+        if secret := first_link(bench):
+            click.echo(
+                f"Manager, make your account with this one-time link: {url}/welcome/{secret}", err=True
+            )
+        elif prepare:
+            click.echo(f"Manager, sign in at: {url}/sign-in", err=True)
+        click.echo(more, err=True, nl=bool(more))
+        server.serve(bench, listener)
+
+
+@click.command("serve")
+@host_option
+@port_option
+@click.option("--jobs/--no-jobs", default=True, help="With --no-jobs, `postedit worker` must run them.")
+def command(host: str, port: int, jobs: bool) -> None:
+    """Run the web app and its jobs."""
+    run(host, port, jobs)

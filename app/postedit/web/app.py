@@ -1,0 +1,48 @@
+"""The web application."""
+
+import importlib
+import pkgutil
+from collections.abc import Iterator
+from types import ModuleType
+
+from fastapi import APIRouter, Depends, FastAPI
+from starlette.staticfiles import StaticFiles
+
+from postedit import paths
+from postedit.services.workbench import Workbench
+from postedit.version import __version__
+from postedit.web import api, errors, pages, translator
+from postedit.web.dependencies import bearer, check_csrf
+from postedit.web.guards import Guards
+
+
+def create_app(bench: Workbench) -> FastAPI:
+    app = FastAPI(
+        title="postedit",
+        version=__version__,
+        summary="Projects, measures, reports and prices. Make a token on your account's page.",
+        openapi_url="/api/openapi.json",
+        # These two pages load scripts from another host.
+        docs_url=None,
+        redoc_url=None,
+        redirect_slashes=False,
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.bench = bench
+    # Translators' requests are by far the most frequent, so their routes are tried first.
+    for router in _routers(translator):
+        app.include_router(router, include_in_schema=False)
+    for router in _routers(pages):
+        app.include_router(router, include_in_schema=False, dependencies=[Depends(check_csrf)])
+    for router in _routers(api):
+        app.include_router(router, prefix="/api", dependencies=[Depends(bearer)], responses=errors.DOCUMENTED)
+    app.mount("/static", StaticFiles(directory=paths.BUNDLES))
+    errors.handle_in(app)
+    app.add_middleware(Guards, bench=bench)
+    return app
+
+
+def _routers(package: ModuleType) -> Iterator[APIRouter]:
+    for module in pkgutil.iter_modules(package.__path__):
+        if router := getattr(importlib.import_module(f"{package.__name__}.{module.name}"), "router", None):
+            yield router

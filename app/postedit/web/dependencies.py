@@ -1,0 +1,110 @@
+"""What routes ask for: the workbench, who is calling, and the project that they may reach."""
+
+import hmac
+from dataclasses import replace
+from typing import Annotated
+
+from fastapi import Depends, Path, Query, Request, UploadFile
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+
+from postedit.core.errors import ForbiddenError
+from postedit.core.segments import File
+from postedit.services import access, credentials
+from postedit.services.access import Actor, Grant
+from postedit.services.paging import Paging
+from postedit.services.workbench import Workbench
+from postedit.web.sessions import COOKIE, csrf_token
+
+Id = Annotated[int, Path(ge=1, le=2**53)]
+
+_bearer = HTTPBearer(auto_error=False, description="An API token from your account's page.")
+
+
+async def _bench(request: Request) -> Workbench:
+    bench: Workbench = request.app.state.bench
+    return bench
+
+
+Bench = Annotated[Workbench, Depends(_bench)]
+
+
+def bearer(
+    request: Request, bench: Bench, sent: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]
+) -> None:
+    """Signs every API call in. The API takes no cookies, so no other site can make a browser call it."""
+    request.state.actor = credentials.actor_of(bench, "api", sent.credentials if sent else "")
+
+
+def _actor(request: Request, bench: Bench) -> Actor:
+    if not hasattr(request.state, "actor"):
+        request.state.actor = credentials.actor_of(bench, "session", request.cookies.get(COOKIE, ""))
+    actor: Actor = request.state.actor
+    return actor
+
+
+SignedIn = Annotated[Actor, Depends(_actor)]
+
+
+async def _manager(actor: SignedIn) -> Actor:
+    access.require_manager(actor)
+    return actor
+
+
+async def _administrator(actor: SignedIn) -> Actor:
+    access.require_administrator(actor)
+    return actor
+
+
+Manager = Annotated[Actor, Depends(_manager)]
+Administrator = Annotated[Actor, Depends(_administrator)]
+
+
+def _readable(bench: Bench, actor: SignedIn, project_id: Id) -> Grant:
+    return access.grant(bench, actor, project_id)
+
+
+Readable = Annotated[Grant, Depends(_readable)]
+
+
+async def _manageable(grant: Readable) -> Grant:
+    access.require_manager(grant.actor)
+    return grant
+
+
+async def _exportable(
+    grant: Readable, pseudonymise: Annotated[bool, Query(description="Always so for a researcher.")] = False
+) -> Grant:
+    return replace(grant, pseudonymous=grant.pseudonymous or pseudonymise)
+
+
+Manageable = Annotated[Grant, Depends(_manageable)]
+Exportable = Annotated[Grant, Depends(_exportable)]
+
+
+async def _paging(
+    offset: Annotated[int, Query(ge=0, le=10**9)] = 0, limit: Annotated[int, Query(ge=1, le=1000)] = 50
+) -> Paging:
+    return Paging(offset, limit)
+
+
+Paged = Annotated[Paging, Depends(_paging)]
+
+
+async def check_csrf(request: Request) -> None:
+    """Every page's form carries `csrf`, which only someone who holds the cookie can know."""
+    if request.method in ("GET", "HEAD"):
+        return
+    secret, sent = request.cookies.get(COOKIE), (await request.form()).get("csrf")
+    if not (
+        secret and isinstance(sent, str) and hmac.compare_digest(sent.encode(), csrf_token(secret).encode())
+    ):
+        raise ForbiddenError("this form has expired; go back, reload the page and try again")
+
+
+def uploaded(uploads: list[UploadFile] | None) -> list[File]:
+    """A file field that was left empty still sends one nameless part."""
+    return [
+        File(upload.filename.replace("\\", "/").rpartition("/")[2], upload.file.read())
+        for upload in uploads or ()
+        if upload.filename
+    ]

@@ -1,0 +1,23 @@
+"""Files as responses."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+from urllib.parse import quote
+
+from starlette.responses import Response, StreamingResponse
+
+BINARY: dict[int | str, dict[str, Any]] = {
+    200: {"content": {"application/octet-stream": {}}, "description": "The file."}
+}
+"""For the `responses` of an API route that gives a file."""
+
+
+def download(name: str, chunks: Iterable[bytes]) -> Response:
+    """Always an attachment of no known type, so that no user's file is ever shown as a page of ours."""
+    name = re.sub(r'[\0-\x1f/\\:*?"<>|]', "_", name)
+    plain = re.sub(r"[^\w. -]", "_", name, flags=re.ASCII)
+    disposition = f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(name, errors='replace')}"
+    return StreamingResponse(
+        chunks, media_type="application/octet-stream", headers={"content-disposition": disposition}
+    )

@@ -1,0 +1,99 @@
+"""What every request must pass, and what every response carries."""
+
+import ipaddress
+import secrets
+import socket
+from functools import lru_cache
+from urllib.parse import urlsplit
+
+from starlette.concurrency import run_in_threadpool
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from postedit.core.errors import PosteditError
+from postedit.services import credentials
+from postedit.services.workbench import Workbench
+from postedit.web.sessions import COOKIE
+
+MAX_BODY = 8 * 2**20
+MAX_UPLOAD = 512 * 2**20
+"""Only for those who have signed in, since a form is read before its route can refuse it."""
+
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self' 'nonce-{}'; img-src 'self' data:; "
+    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+HEADERS = [
+    (b"x-content-type-options", b"nosniff"),
+    (b"referrer-policy", b"no-referrer"),  # Personal links are secrets.
+    (b"cross-origin-opener-policy", b"same-origin"),
+    (b"cross-origin-resource-policy", b"same-origin"),
+]
+
+
+class Guards:
+    def __init__(self, app: ASGIApp, bench: Workbench) -> None:
+        self.app, self.bench = app, bench
+        self.limited = RequestBodyLimitMiddleware(app, MAX_BODY)
+        self.uploading = RequestBodyLimitMiddleware(app, MAX_UPLOAD)
+        settings, machine = bench.settings, socket.gethostname()
+        names = ["localhost", machine, f"{machine}.local", urlsplit(settings.url).hostname or ""]
+        self.names = frozenset(name.strip().lower() for name in names + settings.allowed_hosts.split(",")) - {
+            ""
+        }
+        self.root = settings.root_path
+        secure = settings.url.startswith("https:")
+        self.headers = HEADERS + [(b"strict-transport-security", b"max-age=31536000")] * secure
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self.app(scope, receive, send)
+        if self.root:
+            # A proxy may pass the sub-path on or strip it.
+            scope["root_path"] = self.root
+            if not f"{scope['path']}/".startswith(f"{self.root}/"):
+                scope["path"] = self.root + scope["path"]
+        nonce = scope.setdefault("state", {})["nonce"] = secrets.token_hex(12)
+        static = scope["path"].startswith(f"{self.root}/static/")
+
+        async def send_guarded(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [
+                    *message.get("headers", ()),
+                    *self.headers,
+                    (b"content-security-policy", POLICY.format(nonce).encode()),
+                    (b"cache-control", b"no-cache" if static else b"no-store"),
+                ]
+            await send(message)
+
+        headers = dict(scope["headers"])
+        app: ASGIApp = self.limited
+        if not _is_ours(headers.get(b"host", b""), self.names):
+            app = PlainTextResponse("Unknown host. Name it in POSTEDIT_URL or POSTEDIT_ALLOWED_HOSTS.", 400)
+        elif headers.get(b"content-type", b"").startswith(b"multipart/") and await run_in_threadpool(
+            self._signed_in, Request(scope)
+        ):
+            app = self.uploading
+        await app(scope, receive, send_guarded)
+
+    def _signed_in(self, request: Request) -> bool:
+        try:
+            if token := request.headers.get("authorization", "").partition(" ")[2]:
+                credentials.actor_of(self.bench, "api", token)
+            else:
+                credentials.actor_of(self.bench, "session", request.cookies.get(COOKIE, ""))
+        except PosteditError:
+            return False
+        return True
+
+
+@lru_cache(64)
+def _is_ours(host: bytes, names: frozenset[str]) -> bool:
+    """A strange name may be another site's, pointed at us (DNS rebinding). A bare address cannot be."""
+    try:
+        name = urlsplit(f"//{host.decode()}").hostname or ""
+        return name in names or bool(ipaddress.ip_address(name))
+    except ValueError:
+        return False

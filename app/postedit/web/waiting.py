@@ -1,0 +1,35 @@
+"""Giving a job a moment to finish, so that quick work needs no progress page."""
+
+import asyncio
+import time
+
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import Response
+
+from postedit.core.errors import InputError
+from postedit.services import jobs
+from postedit.services.access import Actor
+from postedit.storage.models.jobs import Job
+from postedit.web.templating import redirect
+
+PAGE_WAIT_SECONDS = 1.5
+
+
+async def settled(request: Request, job: Job, seconds: float) -> Job:
+    """The job once it is over, or as it stands after `seconds`. No thread is held meanwhile."""
+    actor: Actor = request.state.actor
+    deadline, pause = time.monotonic() + seconds, 0.02
+    while not jobs.is_over(job) and time.monotonic() < deadline:
+        await asyncio.sleep(pause)
+        job = await run_in_threadpool(jobs.get, request.app.state.bench, actor, job.id)
+        pause = min(pause * 1.2, 0.2)
+    return job
+
+
+async def follow(request: Request, job: Job) -> Response:
+    """Go to the page of what the job made or, if it takes longer, to its progress."""
+    job = await settled(request, job, PAGE_WAIT_SECONDS)
+    if job.status == "refused":
+        raise InputError(job.error)
+    return redirect(request, job.page or f"/jobs/{job.id}")
