@@ -49,6 +49,7 @@ export async function sit(sitting, outbox, lock) {
   followReceipts(sitting, outbox, lock, desk, aids);
   insist("glossary").then((terms) => {
     glossary.fill(terms);
+    desk.parts.widget.redraw();
     if (desk.unit) card.showSource(desk.unit);
     aids.show();
     shortcuts.refresh();
@@ -78,15 +79,12 @@ function buildDesk(sitting, outbox) {
     autocorrect: rules.spellcheck ? "on" : "off",
     autocapitalize: "sentences",
   };
-  /** @type {Widget} */
-  const widget = new Widget(part("text"), attributes, recorder, new Senses(recorder), (text) =>
-    glossary.forbiddenIn(text, desk.unit?.source),
-  );
+
+  const widget = new Widget(part("text"), attributes, recorder, new Senses(recorder), glossary);
   const card = new Card(rules, glossary);
   widget.ontoolong = () =>
     card.warn([{ id: "", message: "That is too much text for one segment, so it was not inserted." }]);
-  const desk = new Desk({ assignment, recorder, widget, card, glossary, list: new SegmentList(assignment) });
-  return desk;
+  return new Desk({ assignment, recorder, widget, card, glossary, list: new SegmentList(assignment) });
 }
 
 /**

@@ -57,15 +57,17 @@ export class Widget {
   #extensions;
   #recorder;
   #senses;
+  #glossary;
 
   /**
    * @param {HTMLElement} parent
    * @param {Record<string, string>} attributes
    * @param {Recorder} recorder
    * @param {Senses} senses
-   * @param {(text: string) => {from: number, to: number}[]} findForbidden
+   * @param {import("./glossary.js").Glossary} glossary
    */
-  constructor(parent, attributes, recorder, senses, findForbidden) {
+  constructor(parent, attributes, recorder, senses, glossary) {
+    this.#glossary = glossary;
     this.#recorder = recorder;
     this.#senses = senses;
     this.#extensions = [
@@ -79,12 +81,7 @@ export class Widget {
       highlightSpecialChars({ specialChars: /[^\P{Cc}\t]/gu }),
       history(),
       keymap.of(KEYS),
-      EditorView.decorations.compute(["doc"], (state) =>
-        Decoration.set(
-          findForbidden(state.doc.toString()).map(({ from, to }) => forbiddenMark.range(from, to)),
-          true,
-        ),
-      ),
+
       EditorState.changeFilter.of(({ newDoc, startState, docChanged }) => {
         if (newDoc.length > Math.max(LONGEST_TEXT, startState.doc.length)) this.ontoolong();
         else if (!docChanged || !startState.readOnly) return true;
@@ -117,13 +114,26 @@ export class Widget {
    * @param {import("./types.js").Unit} unit
    */
   load(unit) {
-    const extensions = [this.#extensions, chips(unit), this.#editable.of(editing(false))];
+    const forbidden = EditorView.decorations.of(({ state }) =>
+      Decoration.set(
+        this.#glossary
+          .forbiddenIn(state.doc.toString(), unit.source)
+          .map(({ from, to }) => forbiddenMark.range(from, to)),
+        true,
+      ),
+    );
+    const extensions = [this.#extensions, chips(unit), forbidden, this.#editable.of(editing(false))];
     this.#view.setState(EditorState.create({ doc: unit.text, extensions }));
   }
 
   /** @param {boolean} editable */
   allow(editable) {
     this.#view.dispatch({ effects: this.#editable.reconfigure(editing(editable)) });
+  }
+
+  /** Mark the text again, once the glossary has come. */
+  redraw() {
+    this.#view.dispatch({});
   }
 
   focus() {

@@ -1,0 +1,150 @@
+"""A real Chromium, and a driver that uses the editor as a translator does.
+
+Import the fixtures that a test module needs: `playwright`, `chromium` and `new_editor`.
+"""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+LAB_HOST = "lab.test"
+"""A name for loopback that browsers do not trust, so that pages lack what they lack on a lab's plain http."""
+
+ARGUMENTS = [f"--host-resolver-rules=MAP {LAB_HOST} 127.0.0.1", "--no-proxy-server"]
+AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
+
+expect.set_options(timeout=30_000)
+
+
+def chromium_path(playwright):
+    named = os.environ.get("POSTEDIT_TEST_CHROMIUM")
+    found = named or next(
+        filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
+    )
+    return found or playwright.chromium.executable_path
+
+
+@pytest.fixture(scope="module")
+def playwright():
+    # Not for the whole session: while it runs, no other event loop can start in this thread.
+    with sync_playwright() as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def chromium(playwright):
+    path = chromium_path(playwright)
+    if not Path(path).exists():
+        pytest.skip(
+            "no Chromium: install it, run `playwright install chromium`, or set POSTEDIT_TEST_CHROMIUM"
+        )
+    browser = playwright.chromium.launch(executable_path=path, args=ARGUMENTS)
+    yield browser
+    browser.close()
+
+
+@pytest.fixture
+def new_editor(chromium):
+    """Makes an Editor on a computer of its own, or in another tab of `beside`'s. No page may have had a fault."""
+    editors = []
+
+    def make(beside=None, **options):
+        context = beside.page.context if beside else chromium.new_context(**options)
+        editors.append(Editor(context.new_page()))
+        return editors[-1]
+
+    yield make
+    for editor in editors:
+        editor.page.context.close()
+    assert [fault for editor in editors for fault in editor.faults] == []
+
+
+def watch_for_faults(page):
+    """A list that gathers a page's uncaught errors and breaches of its content security policy."""
+    faults = []
+    page.on("pageerror", lambda error: faults.append(f"{error}\n{error.stack}"))
+    page.on(
+        "console", lambda m: "Content Security Policy" in m.text and faults.append(f"{m.text} {m.location}")
+    )
+    return faults
+
+
+def accessibility_faults(page):
+    """axe-core's serious and critical findings against WCAG 2.2 AA."""
+    if not AXE.exists():
+        pytest.skip("axe-core is not installed: run `npm ci`")
+    page.evaluate(f"() => {{ {AXE.read_text()} }}")
+    tags = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
+    found = page.evaluate("tags => axe.run({runOnly: tags, preload: false})", tags)["violations"]
+    return [
+        (violation["id"], node["target"], node["failureSummary"])
+        for violation in found
+        if violation["impact"] in ("serious", "critical")
+        for node in violation["nodes"]
+    ]
+
+
+class Editor:
+    def __init__(self, page):
+        self.page = page
+        self.faults = watch_for_faults(page)
+        self.content = page.locator(".cm-content")
+
+    def start(self, link, position=None):
+        """Open a personal link and agree."""
+        self.page.goto(link)
+        self.press("Enter")
+        expect(self.page.locator("#card")).to_be_visible()
+        if position is not None:
+            self.expect_open(position)
+        return self
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def type(self, text, delay=0):
+        self.page.keyboard.type(text, delay=delay)
+
+    def append(self, text):
+        self.press("Control+End")
+        self.type(text)
+
+    def confirm(self, rating=None):
+        self.press("Control+Enter")
+        if rating is not None:
+            self.answer(rating)
+
+    def answer(self, number):
+        expect(self.page.locator(".choice").first).to_be_visible()
+        self.press(str(number))
+
+    def finish(self):
+        """From the end of the list to the closing page, once it has the figures."""
+        expect(self.page.locator("#finish")).to_be_focused()
+        self.press("Enter")
+        expect(self.page.locator("#figures")).to_have_attribute("data-awaited", "", timeout=120_000)
+
+    @property
+    def text(self):
+        """The open segment's text as the page shows it, with each chip as its marker."""
+        return self.page.evaluate(
+            """() => {
+              const read = (node) => node.dataset?.tag ?? node.data ?? [...node.childNodes].map(read).join("");
+              return [...document.querySelectorAll(".cm-line")].map(read).join("\\n");
+            }"""
+        )
+
+    def expect_open(self, position, phase="editing"):
+        expect(self.page.locator(f'#card[data-position="{position}"][data-phase="{phase}"]')).to_be_visible()
+
+    def expect_screen(self, name):
+        expect(self.page.locator(f"#{name}")).to_be_visible()
+
+    def wait_until_saved(self):
+        # The indicator changes in the task after a key press.
+        self.page.evaluate("new Promise((done) => setTimeout(done, 20))")
+        expect(self.page.locator("#saved")).to_have_attribute("data-state", "saved")
