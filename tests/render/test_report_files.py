@@ -6,7 +6,7 @@ import pytest
 
 from postedit.core.results import Heading, ResultTable
 from postedit.render.latex import latex_table
-from postedit.services.reporting import renderer
+from postedit.services.report_output import renderer
 from tests.support.reports import report_on
 
 FORMULA = "=1+1"

@@ -2,13 +2,14 @@
 
 import pytest
 
+from postedit.analysis.report.options import ReportOptions
 from postedit.core.errors import InputError
 from postedit.core.options import MeasureOptions
 from postedit.core.segments import File
 from postedit.formats.hints import Hints
 from postedit.formats.table_output import table_chunks
 from postedit.services.measuring import measure_files
-from postedit.services.reporting import ReportOptions, report_files
+from postedit.services.reporting import report_files
 from tests.support.public_data import public
 from tests.support.reports import as_csv, column, report_on_text, simulated_rows
 
@@ -20,6 +21,7 @@ from tests.support.reports import as_csv, column, report_on_text, simulated_rows
         "Engine;Words;Time (min)\nA;10;1,5\nHT;10;2\n",
         "My study\n\nCONDITION\tWord count\tSeconds\nA\t10\t90\n\nScratch\t10\t120\n",
         "system,words,Time\nA,10,0:01:30\nno MT,10,00:02:00\n",
+        "system,words,seconds\nDeepL,4,45\nDeepL,4,15\ndeepl.,2,30\nHT,10,120\nTotal,20,210\n",
         "system,type,mode,words,minutes\nA,x,PE,10,1.5\nA,x,HT,10,2\n",
         "system,source,seconds\nA,a b c d e f g h i j,90\nhuman,a b c d e f g h i j,120\n",
     ],
@@ -63,6 +65,7 @@ def test_mt_with_references_alone_is_scored():
         ("system,seconds\nA,soon\n", "row 2, column 'seconds': 'soon' is not a number"),
         ("system,hter\n" + "A,35.2\n" * 9, "looks like per cent"),
         ("seconds,minutes\n60,1\n", "'seconds' and 'minutes' would both be the time_ms"),
+        ("system,seconds\nA,1\n,2\n", "row 3, column 'system': '' is no name"),
         ("colour,shape\nred,round\n", "table.csv"),
     ],
 )
@@ -102,3 +105,20 @@ def test_a_pet_log_and_pets_own_table_of_it_give_the_same_times_and_ratings():
     )
     assert column(log, "productivity", "minutes") == pytest.approx(column(table, "productivity", "minutes"))
     assert log.table("rating_given_by_system").rows == table.table("rating_given_by_system").rows
+
+
+def test_a_file_of_headers_heads_the_files_after_it():
+    files = [
+        File("header", b"who\twords\tseconds\n"),
+        File("a", b"Ana\t10\t60\n"),
+        File("b", b"Bo\t10\t30\n"),
+    ]
+    report = report_files(files, {}, MeasureOptions(), ReportOptions())
+    assert column(report, "productivity_by_translator", "per_hour") == [600, 1200]
+
+
+@pytest.mark.parametrize("text", [b"words,seconds\n10,60\n", b"mt,post_edit\na b,a c\n"])
+def test_the_names_of_the_files_can_be_the_systems(text):
+    files = [File("deepl.csv", text), File("google.csv", text)]
+    report = report_files(files, {"file": "system"}, MeasureOptions(), ReportOptions())
+    assert column(report, "effort_by_system", "system") == ["deepl", "google"]

@@ -125,7 +125,8 @@ def command(
         raise click.UsageError("A project is measured by its own settings; change them there.")
     report_options = ReportOptions(**chosen)
 
-    from postedit.services.reporting import renderer, report_files
+    from postedit.services.report_output import renderer
+    from postedit.services.reporting import report_files
 
     renderers = {output: renderer(output.suffix.lstrip(".").lower()) for output in outputs}
     with progress_bar("Reporting") as progress:
@@ -137,5 +138,7 @@ def command(
             report = report_named(project, report_options, progress)
     for output, render in renderers.items():
         write_bytes([render(report)], output)
+    for remark in report.remarks:
+        click.echo(remark, err=True)
     answer = report.sections[0]
     click.echo("\n".join([*answer.sentences, *answer.needs]), err=bool(outputs))

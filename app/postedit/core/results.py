@@ -157,6 +157,8 @@ class Report:
     excerpts: Mapping[int, Excerpt] = field(default_factory=dict)
     choices: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """For each column that can filter, the values that it had before filtering."""
+    remarks: Sequence[str] = ()
+    """How the input was understood."""
 
     def table(self, table_id: str) -> ResultTable:
         return {table.id: table for section in self.sections for table in section.tables}[table_id]

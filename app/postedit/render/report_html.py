@@ -72,7 +72,7 @@ def report_body(report: Report, as_csv: AsCsv) -> Markup:
 
 
 def report_html(report: Report, as_csv: AsCsv) -> bytes:
-    script, style = ((paths.BUNDLES / name).read_text("utf-8") for name in ("report.js", "report.css"))
+    script, style = ((paths.BUNDLES / name).read_text("utf-8") for name in ("report.js", "report_file.css"))
     digests = (base64.b64encode(hashlib.sha256(text.encode()).digest()).decode() for text in (script, style))
     policy = "default-src 'none'; img-src data:; script-src 'sha256-{}'; style-src 'sha256-{}'".format(
         *digests

@@ -1,8 +1,11 @@
 """Logs, texts and plain tables as one frame of measures, with no database."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from pathlib import PurePosixPath
+from unicodedata import normalize
 
 import polars as pl
 
@@ -21,6 +24,8 @@ from postedit.services.measuring import measure_all
 
 _TYPES = {str: pl.String, int: pl.Float64, float: pl.Float64, bool: pl.Boolean}
 _BATCH = 5000
+_FILE = "file"
+"""A label that holds the name of each table's file, and can be given a role like a column."""
 _TEXTS = ("source", "mt", "post_edit", "reference")
 _IDENTITY, _SIZES = ([measure.column.name for measure in family.measures] for family in (IDENTITY, SIZE))
 _ANSWERS = {
@@ -56,11 +61,16 @@ def read_input(
 ) -> Input:
     hints = text_hints(roles, source_lang, options.target_lang)
     frames, remarks, others = [], list[str](), []
-    for file in files:
+    exported = False
+    by_file = roles[_FILE] if roles.get(_FILE) in ("system", "translator", "document") else _FILE
+    for file in _with_header(files):
         members = [member for member, _ in unpacked([file])]
         tables = [read_measures(member, roles) if _may_be_table(member, roles) else [] for member in members]
         for table in (table for found in tables for table in found):
+            exported |= "signature" in table.frame.columns
             frame, replaced = _with_text_measures(table.frame, options, progress)
+            if _FILE not in frame.columns and (by_file != _FILE or len(files) > 1):
+                frame = frame.with_columns(pl.lit(PurePosixPath(file.name).stem).alias(by_file))
             frames.append(frame)
             remarks += table.remarks
             if replaced:
@@ -72,8 +82,14 @@ def read_input(
             [m for m, found in zip(members, tables, strict=True) if not found] if any(tables) else [file]
         )
     if others:
-        frames.append(_as_answers(frame_of(measure_all(read_work(others, hints), options, progress))))
+        frame = _as_answers(frame_of(measure_all(read_work(others, hints), options, progress)))
+        stem = pl.col("document").str.replace(r"\.\w+$", "")
+        frames.append(frame if by_file == _FILE else frame.with_columns(stem.alias(by_file)))
     measures = pl.concat(frames, how="diagonal_relaxed", rechunk=True)
+    for name in ("system", "translator"):
+        if name in measures.columns and not exported and (usual := _usual_spellings(measures[name])):
+            measures = measures.with_columns(pl.col(name).replace(usual))
+            remarks += [f"The {name} {other!r} was taken to be {one!r}." for other, one in usual.items()]
     signatures = (
         measures["signature"].drop_nulls().unique().sort().to_list()
         if "signature" in measures.columns
@@ -86,6 +102,24 @@ def read_input(
             file=", ".join(file.name for file in files),
         )
     return Input(measures, "".join(signatures), tuple(dict.fromkeys(remarks)))
+
+
+def _with_header(files: Sequence[File]) -> Sequence[File]:
+    """A first file that is only a line of tab-separated headers heads all the others."""
+    header = files[0].data.strip(b"\r\n") if len(files) > 1 else b""
+    if header.count(b"\t") < 2 or b"\n" in header or not all(b"\t" in file.data[:8192] for file in files):
+        return files
+    return [File(file.name, header + b"\n" + file.data) for file in files[1:]]
+
+
+def _usual_spellings(names: pl.Series) -> dict[str, str]:
+    """For a name that differs from a more frequent one only in case, width or a final stop, that one."""
+    usual: dict[str, str] = {}
+    found = {
+        name: usual.setdefault(normalize("NFKC", name).casefold().rstrip("."), name)
+        for name, _ in Counter(names.drop_nulls()).most_common()
+    }
+    return {name: other for name, other in found.items() if name != other}
 
 
 def _may_be_table(file: File, roles: Mapping[str, str]) -> bool:

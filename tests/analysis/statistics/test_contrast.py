@@ -56,3 +56,12 @@ def test_translators_own_leanings_seldom_pass_for_a_difference_between_systems(b
         naive += stats.ttest_ind(first.ravel(), second.ravel()).pvalue < 0.05
     assert ours / 400 < 0.08
     assert naive / 400 > 0.5
+
+
+def test_a_system_with_three_segments_is_seldom_found_different_by_luck():
+    random, found = np.random.default_rng(5), 0
+    for _ in range(400):
+        first, second = random.normal(0, 1, (2, 1, 103))
+        first[0, 3:] = second[0, :3] = math.nan
+        found += contrast(condition(first), condition(second)).estimate.p() < 0.05
+    assert found / 400 < 0.08

@@ -26,7 +26,10 @@ def test_correlations_of_time_and_hter_equal_r_on_iwslt():
 def test_polyserial_equals_polycor_on_wmt12():
     ratings = np.loadtxt(public("wmt12/train/target_system.effort3scores"))
     # polycor::polyserial(rowMeans(e[, 2:3]), e[, 1])
-    assert correlation.polyserial(ratings[:, 1:].mean(axis=1), ratings[:, 0]) == pytest.approx(0.7850526714)
+    others = correlation.standardised(ratings[:, 1:].mean(axis=1))
+    assert correlation.cosine(others, correlation.polyserial_scores(ratings[:, 0])) == pytest.approx(
+        0.7850526714
+    )
 
 
 @given(st.lists(st.integers(0, 9), min_size=1))

@@ -67,7 +67,7 @@ def build_report(
     opened = {row for section in built for table in section.tables for rows in table.excerpts for row in rows}
     excerpts = excerpts_of(study, frame.filter(pl.col("_row").is_in(opened)))
     signature = context.signature or f"postedit:{__version__}|measures:as-given"
-    return Report(context.title, _scope(study), signature, built, excerpts, _choices(frame))
+    return Report(context.title, _scope(study), signature, built, excerpts, _choices(frame), context.remarks)
 
 
 def _nothing(study: Study) -> list[Block]:

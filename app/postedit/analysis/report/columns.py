@@ -41,7 +41,8 @@ def completed(frame: pl.DataFrame, options: ReportOptions) -> pl.DataFrame:
     """
     for name in frame.columns:
         usual = _SUITE_LABELS.get("".join(filter(str.isalpha, name.lower())), name)
-        usual = f"label{name}" if name.startswith("_") else usual
+        # polars would read the last two as patterns.
+        usual = f"label {name}" if name.startswith(("_", "^", "*")) else usual
         if usual not in frame.columns:
             frame = frame.rename({name: usual})
     types = dict.fromkeys((*frame.columns, "error_type"), pl.String) | TYPES

@@ -1,7 +1,7 @@
 """What a reader can choose about a report. The command, the page and the API all build this one value."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Literal, get_args, get_origin, get_type_hints
 
 from postedit.core.errors import InputError
@@ -81,6 +81,11 @@ class ReportOptions:
         for rule in (self.prune_time, self.prune_keys):
             if rule not in PRUNING_RULES and not _is_limit(rule):
                 raise InputError(f"the pruning rule {rule!r} must be none, 2sd, twice or a number above 0")
+
+    @property
+    def changed(self) -> int:
+        """How many options differ from their defaults."""
+        return sum(getattr(self, field.name) != field.default for field in fields(self))
 
     @property
     def filters(self) -> dict[str, tuple[str, ...]]:

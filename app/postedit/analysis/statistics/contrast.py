@@ -91,10 +91,11 @@ def contrast(first: Condition, second: Condition, *, relative: bool = False) -> 
     if relative and min(a.value, b.value) <= 0:
         return Contrast(a.value, b.value, Estimate(math.nan), design, people)
     value = math.log(a.value / b.value) if relative else a.value - b.value
-    if design == "confounded" or min(np.count_nonzero(rate.segments) for rate in (a, b)) < 2:
+    # The condition with fewer segments sets their degrees of freedom, so that a few lucky ones prove nothing.
+    used = min(int(np.count_nonzero(rate.segments)) for rate in (a, b))
+    if design == "confounded" or used < 2:
         return Contrast(a.value, b.value, Estimate(value), design, people)
     a_scale, b_scale = (a.value, b.value) if relative else (1.0, 1.0)
-    used = int(np.count_nonzero(a.segments + b.segments))
     parts = [_variance(a.by_segment / a_scale - b.by_segment / b_scale, used)]
     if design == "within translators":
         parts.append(_variance(a.by_translator / a_scale - b.by_translator / b_scale, people))

@@ -3,7 +3,8 @@
 import math
 
 import numpy as np
-from scipy import special, stats
+import scipy
+from scipy import special
 
 from postedit.analysis.statistics import Floats, varies
 from postedit.analysis.statistics.means import Estimate
@@ -11,16 +12,24 @@ from postedit.analysis.statistics.means import Estimate
 _FEWEST = 3
 
 
-def _can_correlate(first: Floats, second: Floats) -> bool:
-    return len(first) >= _FEWEST and varies(first) and varies(second)
+def standardised(values: Floats) -> Floats:
+    """With mean 0 and length 1; all NaN where the values cannot be correlated."""
+    if len(values) < _FEWEST or not varies(values):
+        return np.full(max(len(values), 1), math.nan)
+    centred = values - values.mean()
+    return np.asarray(centred / math.sqrt((centred * centred).sum()), dtype=np.float64)
+
+
+def cosine(first: Floats, second: Floats) -> float:
+    """Pearson's r of two `standardised` arrays."""
+    # Not `@`: for one product, starting BLAS's threads can take a hundred times as long as the sum.
+    r = float(np.einsum("i,i", first, second))
+    return math.copysign(1, r) if abs(r) > 1 else r
 
 
 def pearson(first: Floats, second: Floats) -> float:
     """Of ranks, this is Spearman's rho."""
-    if not _can_correlate(first, second):
-        return math.nan
-    x, y = first - first.mean(), second - second.mean()
-    return max(-1.0, min(1.0, float(x @ y) / math.sqrt(float(x @ x) * float(y @ y))))
+    return cosine(standardised(first), standardised(second))
 
 
 def ranks(values: Floats) -> Floats:
@@ -31,20 +40,22 @@ def ranks(values: Floats) -> Floats:
 
 def kendall(first: Floats, second: Floats) -> float:
     """Tau-b, which allows for ties."""
-    if not _can_correlate(first, second):
+    if math.isnan(pearson(first, second)):
         return math.nan
-    return float(stats.kendalltau(first, second, method="asymptotic").statistic)
+    return float(scipy.stats.kendalltau(first, second, method="asymptotic").statistic)
 
 
-def polyserial(continuous: Floats, ordinal: Floats) -> float:
-    """The two-step estimate. It can pass ±1 in skewed data, and is then cut there."""
-    r = pearson(continuous, ordinal)
-    if math.isnan(r):
-        return r
+def polyserial_scores(ordinal: Floats) -> Floats:
+    """Their `cosine` with a standardised measure is the two-step estimate of the polyserial correlation.
+
+    In skewed data that can pass ±1, and is then cut there.
+    """
     _, steps, counts = np.unique(ordinal, return_inverse=True, return_counts=True)
+    if len(counts) < 2:
+        return standardised(ordinal)
     thresholds = special.ndtri(np.cumsum(counts)[:-1] / len(ordinal))
     density = np.exp(-(thresholds**2) / 2).sum() / math.sqrt(2 * math.pi)
-    return float(np.clip(pearson(continuous, steps.astype(float)) * steps.std() / density, -1, 1))
+    return np.asarray(standardised(steps.astype(float)) * steps.std() / density, dtype=np.float64)
 
 
 def correlation_p(r: float, count: int) -> float:

@@ -1,9 +1,11 @@
 """The shape of a sample."""
 
 import math
+import warnings
 
 import numpy as np
-from scipy import special, stats
+import scipy
+from scipy import special
 
 from postedit.analysis.statistics import Floats
 
@@ -13,7 +15,9 @@ _EXACT_BELOW = 10_000
 def kolmogorov_smirnov(first: Floats, second: Floats) -> tuple[float, float]:
     """D and its two-sided p. As in R, p is exact where the sizes multiply to under 10,000."""
     if len(first) * len(second) < _EXACT_BELOW:
-        exact = stats.ks_2samp(first, second)
+        # Where rounding takes an exact p of 1 past 1, scipy warns and gives the asymptotic one, also 1.
+        with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
+            exact = scipy.stats.ks_2samp(first, second)
         return float(exact.statistic), float(exact.pvalue)
     both = np.concatenate([first, second])
     left, right = (np.searchsorted(np.sort(side), both, "right") / len(side) for side in (first, second))

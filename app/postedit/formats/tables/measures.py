@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import polars as pl
@@ -39,6 +39,7 @@ _SCRATCH = (
     "human translation",
 )
 _FRACTIONS = ("hter", "hbleu", "hchrf", "hwer", "ter", "bleu", "chrf", "wer", "meteor")
+_TOTALS = ("total", "totals", "grand total", "sum", "mean", "average", "sd")
 _CLOCK = re.compile(r"([0-9]+):([0-5][0-9]):([0-5][0-9](?:[.,][0-9]+)?)")
 
 
@@ -76,10 +77,20 @@ def read_measures(file: File, roles: Mapping[str, str]) -> list[MeasureTable]:
         found = headers.measure_roles(sheet.header, roles, lay_out(sheet, hints, finished=True).roles)
         numbers = [role for role in found if role not in (*headers.TEXTS, "position", "answer_comment")]
         if any(map(headers.is_measure_role, numbers)) or headers.UNITLESS in found:
-            tables.append(_read(sheet, found))
+            tables.append(_read(_without_total(sheet), found))
         else:
             passed_over.append(f"{file.name}: the sheet {sheet.name!r} has no measures and was passed over.")
     return [*tables[:-1], *(MeasureTable(last.frame, (*last.remarks, *passed_over)) for last in tables[-1:])]
+
+
+def _without_total(sheet: Sheet) -> Sheet:
+    last = [cell.strip().rstrip(":").lower() for cell in sheet.rows[-1]]
+    words = [cell for cell in last if any(map(str.isalpha, cell))]
+    if len(sheet.rows) < 2 or len(words) != 1 or words[0] not in _TOTALS:
+        return sheet
+    remark = f"{sheet.place(len(sheet.rows) - 1)} ({words[0]}) sums up the others and was passed over."
+    rest = replace(sheet, rows=sheet.rows[:-1], remarks=(*sheet.remarks, remark))
+    return _without_total(rest)
 
 
 def _read(sheet: Sheet, roles: list[str]) -> MeasureTable:
@@ -103,6 +114,17 @@ def _read(sheet: Sheet, roles: list[str]) -> MeasureTable:
         if role != "label" and header_key(header) != header_key(role):
             read_as.append(f"{header} as {role}")
     frame, remarks = _with_scratch(pl.DataFrame(columns)), list(sheet.remarks)
+    for name in ("system", "translator"):
+        if name in headed and "signature" not in headed and frame[name].count():
+            blank = frame[name].is_null()
+            if name == "system" and "mode" in headed:
+                blank &= frame["mode"].ne_missing("translate")
+            _refuse(
+                sheet,
+                roles.index(name),
+                blank,
+                f"is no name, and other rows have a {name}; fill in every row",
+            )
     if read_as:
         remarks.append(f"read {', '.join(read_as)}.")
     if len(raters) > 1:

@@ -80,7 +80,7 @@ def _change_in_time(comparison: Comparison) -> tuple[str, str]:
         return ("the same" if comparison.is_tie else "less" if comparison.contrast.first == 0 else "more"), ""
     if math.isnan(comparison.p_holm):
         return told(change), ""
-    near, far = (high, low) if change <= 0 else (low, high)
+    near, far = (high, low) if high <= 0 else (low, high)
     return told(change), f" (95 % interval: {told(near)} to {told(far)}; {p_value(comparison.p_holm)})"
 
 

@@ -121,21 +121,21 @@ def _pairs(values: Mapping[str, Floats], ordinal: set[str]) -> list[_Pair]:
     """Each pair over the units that have both. Most measures lack the same units, so ranks are kept."""
 
     @cache
-    def known(column: str, mask: bytes) -> tuple[Floats, Floats]:
-        kept = values[column][np.frombuffer(mask, dtype=bool)]
-        return kept, correlation.ranks(kept)
+    def scores(column: str, both: frozenset[bytes]) -> tuple[int, Floats, Floats, Floats]:
+        kept = values[column][np.logical_and.reduce([np.frombuffer(mask, dtype=bool) for mask in both])]
+        plain, ranked = map(correlation.standardised, (kept, correlation.ranks(kept)))
+        return len(kept), plain, ranked, correlation.polyserial_scores(kept) if column in ordinal else plain
 
-    present = {column: np.isfinite(array) for column, array in values.items()}
+    present = {column: np.isfinite(array).tobytes() for column, array in values.items()}
     pairs = []
     for first, second in combinations(values, 2):
-        mask = (present[first] & present[second]).tobytes()
-        (x, x_ranks), (y, y_ranks) = known(first, mask), known(second, mask)
-        if math.isnan(r := correlation.pearson(x, y)):
-            continue
-        polyserial = math.nan
-        if (first in ordinal) != (second in ordinal):
-            polyserial = correlation.polyserial(y, x) if first in ordinal else correlation.polyserial(x, y)
-        pairs.append(_Pair(first, second, len(x), (r, correlation.pearson(x_ranks, y_ranks), polyserial)))
+        both = frozenset((present[first], present[second]))
+        (count, *x), (_, *y) = scores(first, both), scores(second, both)
+        pearson, spearman, polyserial = map(correlation.cosine, x, y)
+        if (first in ordinal) == (second in ordinal):
+            polyserial = math.nan
+        if not math.isnan(pearson):
+            pairs.append(_Pair(first, second, count, (pearson, spearman, polyserial)))
     return pairs
 
 

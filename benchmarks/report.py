@@ -1,0 +1,150 @@
+"""The whole report from stored measures, and its mixed models beside lme4.
+
+The study is simulated around MLQE-PE's texts: ten translators, three systems and translating from scratch.
+"""
+
+import itertools
+import random
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import polars as pl
+
+from benchmarks.harness import Result, command, seconds
+from postedit.analysis.report.building import build_report
+from postedit.analysis.report.columns import completed
+from postedit.analysis.report.options import ReportOptions
+from postedit.analysis.report.sections import models
+from postedit.analysis.report.selection import select
+from postedit.analysis.report.study import Context, Study
+from postedit.core.options import MeasureOptions
+from postedit.core.segments import FROM_SCRATCH
+from postedit.core.units import Unit
+from postedit.formats.tables.units import timed_visit
+from postedit.services.measuring import measure_all
+from postedit.services.report_input import frame_of
+from postedit.services.report_output import renderer
+from tests.support.public_data import DATA
+from tests.support.text_pairs import edited, lines
+
+TRANSLATORS = 10
+PACES = {"A": 2.4, "B": 2.8, "C": 3.3, FROM_SCRATCH: 4.5}
+GOALS = {5000: 3, 100_000: 30}
+
+# The report's fits, for both responses: the full model by ML and by REML, and five reduced ones.
+LME4 = """
+suppressMessages(library(lme4)); d <- read.csv(commandArgs(TRUE)[1])
+rates <- c("lexical_rate", "grammar_rate", "order_rate")
+fit <- function(y, fixed, reml = FALSE) suppressWarnings(suppressMessages(lmer(
+  as.formula(paste(y, "~", fixed, "+ (1 | segment_id) + (1 | translator)")), d, REML = reml,
+  control = lmerControl(calc.derivs = FALSE))))
+both <- function(kept) paste0("system * (", paste(kept, collapse = " + "), ")")
+chi <- c(); start <- proc.time()[["elapsed"]]
+for (y in c("seconds_per_word", "keys_per_word")) {
+  full <- deviance(fit(y, both(rates))); fit(y, both(rates), TRUE); plain <- paste(rates, collapse = " + ")
+  reduced <- c(plain, sapply(rates, function(rate) both(setdiff(rates, rate))), paste("system +", plain))
+  chi <- c(chi, sapply(reduced, function(fixed) deviance(fit(y, fixed)) - full))
+}
+cat(proc.time()[["elapsed"]] - start, format(chi, digits = 12))
+"""
+
+
+def run(quick: bool) -> Iterator[Result]:
+    if not (DATA / "mlqe-pe").is_dir():
+        yield Result("report", "", "", f"not run: no MLQE-PE in {DATA}")
+        return
+    build_report(measures_of(simulated_units(200)), ReportOptions(), Context())
+    for count, goal in list(GOALS.items())[: 1 if quick else None]:
+        units = simulated_units(count)
+        measures, size = measures_of(units), f"{count:,} units"
+        with tempfile.TemporaryDirectory() as name:
+            yield from _whole(measures, Path(name), size, goal)
+            yield _models(measures.filter(pl.col("system") != FROM_SCRATCH), Path(name))
+
+
+def simulated_units(count: int) -> list[Unit]:
+    lot = random.Random(1)
+    texts = [
+        row
+        for part in ("dev", "test20", "train")
+        for row in zip(*(lines(f"mlqe-pe/en-de/{part}.{side}") for side in ("src", "mt", "pe")), strict=True)
+    ]
+    vocabulary = [word for *_, post_edit in texts[:2000] for word in post_edit.split()]
+
+    def changed(text: str, edits: int) -> str:
+        return " ".join(edited(lot, text.split(), vocabulary, edits)[:60]) or text
+
+    units = []
+    for number, (source, mt, post_edit) in zip(range(count // TRANSLATORS), itertools.cycle(texts)):
+        drafts = {"A": mt, "B": changed(mt, 1), "C": changed(mt, 2), FROM_SCRATCH: None}
+        reference, difficulty = changed(post_edit, 2), lot.lognormvariate(0, 0.3)
+        for translator in range(TRANSLATORS):
+            system = list(PACES)[(number + translator) % len(PACES)]
+            pace = PACES[system] * difficulty * (1 + translator / 10) * lot.lognormvariate(0, 0.5)
+            units.append(
+                Unit(
+                    "study",
+                    str(number + 1),
+                    f"T{translator + 1}",
+                    system,
+                    "translate" if system == FROM_SCRATCH else "post-edit",
+                    source=source,
+                    mt=drafts[system],
+                    post_edit=f"{changed(post_edit, lot.random() < 0.3)} {lot.choice(vocabulary)}",
+                    references=(reference,),
+                    labels={"domain": ("news", "law", "medicine")[number % 3]},
+                    target_lang="de",
+                    answers={} if system == FROM_SCRATCH else {"rating": lot.choice("122334")},
+                    visits=(timed_visit("simulated", round(1000 * pace * len(source.split()))),),
+                )
+            )
+    return units
+
+
+def measures_of(units: list[Unit]) -> pl.DataFrame:
+    """With keys and pauses that follow the time, since the simulated visits have no events."""
+    lot = random.Random(2)
+    frame = frame_of(measure_all(units, MeasureOptions()))
+    noise = [pl.Series([lot.uniform(0.4, 0.9) for _ in units]) for _ in range(3)]
+    return frame.with_columns(
+        keystrokes=(frame["time_ms"] / 400 * noise[0]).round(),
+        pause_count=(frame["time_ms"] / 3000 * noise[1]).round(),
+        pause_ms=(frame["time_ms"] * noise[2]).round(),
+    )
+
+
+def _whole(measures: pl.DataFrame, folder: Path, size: str, goal: int) -> Iterator[Result]:
+    html = renderer("html")
+    elapsed = seconds(lambda: html(build_report(measures, ReportOptions(), Context())))
+    yield Result("report as HTML", "Python", size, f"{elapsed:.1f} s", goal=f"{goal} s", met=elapsed <= goal)
+    measures.write_csv(folder / "measures.csv")
+    elapsed, peak_mb = command(["report", folder / "measures.csv", "-o", folder / "report.html"])
+    ours = f"{elapsed:.1f} s with start-up; {(folder / 'report.html').stat().st_size / 1e6:.1f} MB"
+    yield Result("report as HTML, from CSV", "command", size, ours, "", f"{goal} s", elapsed <= goal, peak_mb)
+
+
+def _models(measures: pl.DataFrame, folder: Path) -> Result:
+    options = ReportOptions()
+    frame = completed(measures, options)
+    study, blocks = Study(select(frame, options), options, Context()), []
+    ours = seconds(lambda: blocks.extend(models.blocks(study)))
+    feature, size = "14 mixed-model fits", f"{frame.height:,} units"
+    if not shutil.which("Rscript"):
+        return Result(feature, "Python", size, f"{ours:.2f} s", "not run: no R")
+    frame.select("segment_id", "translator", "system", *models.RESPONSES, *models.RATES).write_csv(
+        folder / "d.csv"
+    )
+    (folder / "fit.R").write_text(LME4)
+    printed = subprocess.run(
+        ["Rscript", folder / "fit.R", folder / "d.csv"], stdout=subprocess.PIPE, check=True
+    )
+    theirs, *expected = map(float, printed.stdout.split())
+    found = [row[1] for block in blocks if getattr(block, "id", "").endswith("_tests") for row in block.rows]
+    gap = max(abs(one - other) for one, other in zip(found, expected, strict=True))
+    peer = f"lme4 {theirs:.2f} s, {theirs / ours:.0f}×; χ² within {gap:.0e}"
+    return Result(
+        feature, "Python", size, f"{ours:.2f} s", peer, "2× lme4", theirs >= 2 * ours and gap < 0.01
+    )
