@@ -63,3 +63,9 @@ def test_a_missing_partner_is_named():
         read_work(files("a.src", "a.mt"))
     with pytest.raises(InputError, match=r"c.mt: it may belong with a.src or with b.src"):
         read_documents(files("a.src", "b.src", "c.mt"))
+
+
+def test_a_first_line_that_looks_like_a_header_is_a_segment():
+    assert texts(read(file("a.src", "Source,target\n"), file("a.mt", "Quelle,Ziel\n"))) == [
+        ("Source,target", "Quelle,Ziel")
+    ]

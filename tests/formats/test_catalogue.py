@@ -86,7 +86,7 @@ def test_documents_with_one_name_are_told_apart():
 def test_a_zip_says_what_it_passed_over_but_not_system_litter():
     litter = [file("__MACOSX/._t.csv", "x"), file(".DS_Store", "x"), file("logo.png", "x")]
     assert read(zipped("a.zip", sample("csv") + litter)).remarks == (
-        "logo.png was passed over: it is of no known format.",
+        "logo.png was passed over: it holds no segments that can be read.",
     )
 
 

@@ -5,6 +5,7 @@ import zipfile
 
 import openpyxl
 import pytest
+import xlsxwriter
 from lxml import etree
 
 from postedit.core.errors import InputError, LimitError
@@ -72,6 +73,14 @@ def test_one_far_cell_in_a_workbook_is_refused():
     workbook.active["A1"], workbook.active["ZZ1000000"] = "source", "x"
     workbook.save(output)
     with pytest.raises(LimitError, match="cells"):
+        read(File("a.xlsx", output.getvalue()))
+
+
+def test_one_long_string_shown_in_many_cells_is_refused():
+    output = io.BytesIO()
+    with xlsxwriter.Workbook(output) as workbook:
+        workbook.add_worksheet().write_column(0, 0, ["source", *["a" * 30_000] * 20_000])
+    with pytest.raises(LimitError, match="unpacks to"):
         read(File("a.xlsx", output.getvalue()))
 
 

@@ -1,5 +1,6 @@
 """Line-aligned text: one file for each of source, MT, post-edit and reference, with one segment a line."""
 
+import logging
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -89,9 +90,13 @@ def group(parts: Sequence[Part]) -> list[list[Part]]:
             file=parts[0].file.name,
         )
     sets = {id(anchor): [anchor] for anchor in anchors}
+    namesakes: dict[tuple[str, ...], list[Part]] = {}
+    for anchor in anchors:
+        namesakes.setdefault(anchor.stem, []).append(anchor)
     for part in parts:
         if id(part) not in sets:
-            sets[id(_nearest(part, anchors))].append(part)
+            near = namesakes.get(part.stem) or namesakes.get(part.stem[:-1]) or anchors
+            sets[id(_nearest(part, near))].append(part)
     return list(sets.values())
 
 
@@ -161,9 +166,11 @@ def work(parts: Sequence[Part]) -> list[Unit]:
     drafts = [part for part in parts if part.role == "mt"]
     edits = [part for part in parts if part.role == "post_edit"]
     shared = [part for part in parts if part.role not in ("mt", "post_edit")]
-    name = parts[0].file.name
+    name, whole = parts[0].file.name, _layout(parts)
+    for remark in whole.sheet.remarks:
+        logging.getLogger(__name__).warning(remark)
     if len(edits) < 2:
-        return list(units(_layout(parts), name))
+        return list(units(whole, name))
     found = []
     owners = [_nearest(edit, drafts) for edit in edits]
     for draft, system in zip(drafts, _names(drafts) if len(drafts) > 1 else [DEFAULT_SYSTEM], strict=True):

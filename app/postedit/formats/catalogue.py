@@ -68,6 +68,9 @@ _SAVE_AS = {
     **dict.fromkeys(("doc", "odt", "rtf", "pdf", "pages"), "save it as .docx or plain text"),
     **dict.fromkeys(("pptx", "idml", "html", "htm"), "export it from a CAT tool as XLIFF"),
     **dict.fromkeys(("gz", "tgz", "tar", "7z", "rar", "bz2", "xz"), "unpack it, or pack it as .zip"),
+    **dict.fromkeys(
+        ("sdlppx", "sdlrpx"), "open it in Trados, and take the target language's .sdlxliff files"
+    ),
     **dict.fromkeys(("sdltm", "sdltb"), "export it from Trados as TMX or TBX"),
 }
 _ROOT = re.compile(rb"(?s)[^<\x09-\x7e]{0,4}(?:\s++|<\?.*?\?>|<!--.*?-->)*+<(?:!DOCTYPE\s+)?(?:\w+:)?(\w+)")

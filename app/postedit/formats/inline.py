@@ -2,7 +2,7 @@
 
 import copy
 import re
-from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import pairwise
 
 from lxml import etree
@@ -12,141 +12,132 @@ from postedit.core.tags import MARKER
 from postedit.formats import limits, markers
 from postedit.formats.markup import NOT_XML, Element, local_name, namespace, text_of
 
-PHRASE_TAGS = re.compile(r"(\{(?:[0-9]+|j)\}|\{(?:[0-9]+|[biu_^]+)>|<(?:[0-9]+|[biu_^]+)\})")
+PHRASE_TAGS = re.compile(r"(?=[{<])(\{(?:[0-9]+|j)\}|\{(?:[0-9]+|[biu_^]+)>|<(?:[0-9]+|[biu_^]+)\})")
 """Phrase writes its tags into the text: `{1}` stands alone, and `{2>` and `<2}` are a pair."""
 
 _ENCLOSING = frozenset({"g", "pc", "mrk", "hi"})
 _ENDS = {"ept": "bpt", "ex": "bx", "ec": "sc", "em": "sm"}
+_STARTS = frozenset(_ENDS.values())
+_SHOWN_CHARS = 500
 
 
-@dataclass(slots=True)
-class _Tag:
-    node: Element | str
-    key: tuple[str, str]
-    """What makes it the same tag in the source and in a translation."""
-    end: "_Tag | None" = None
-    encloses: bool = False
-    is_end: bool = False
+_Key = tuple[str, str]
 
 
-@dataclass(slots=True)
 class Tags:
     """The tags of one segment. Read the source first; the same tag in a translation gets the same marker."""
 
-    file: str
-    in_text: re.Pattern[str] | None = None
-    tags: dict[str, _Tag] = field(default_factory=dict)
-    _numbers: dict[tuple[tuple[str, str], bool, int], int] = field(default_factory=dict)
+    __slots__ = ("_file", "_in_text", "_numbers", "_pieces", "_seen", "_started", "nodes")
+
+    def __init__(self, file: str, in_text: re.Pattern[str] | None = None) -> None:
+        self._file, self._in_text = file, in_text
+        self.nodes: dict[str, tuple[str, Element | str]] = {}
+        """For each marker, its element's name and the element, or the tag as it stands in the text."""
 
     def read(self, element: Element | None) -> str:
         if element is None:
             return ""
-        if not len(element) and self.in_text is None:
-            return element.text or ""
-        pieces: list[str | _Tag] = []
-        self._collect(element, pieces, {}, 0)
-        seen: dict[tuple[str, str], int] = {}
-        ends: dict[int, str] = {}
-        text = []
-        for piece in pieces:
-            if isinstance(piece, str):
-                text.append(piece)
-                continue
-            if piece.is_end:
-                marker = ends[id(piece)]
-            else:
-                seen[piece.key] = count = seen.get(piece.key, 0) + 1
-                number = self._numbers.setdefault((piece.key, not piece.end, count), len(self._numbers) + 1)
-                if piece.end:
-                    marker, ends[id(piece.end)] = markers.pair(number)
-                else:
-                    marker = markers.single(number)
-            self.tags[marker] = piece
-            text.append(marker)
-        return "".join(text)
+        if not len(element):
+            text = element.text or ""
+            if self._in_text is None or not self._in_text.search(text):
+                return text
+        if not self.nodes:
+            self._numbers: dict[tuple[_Key, int], int] = {}
+        self._pieces: list[str] = []
+        self._seen: dict[_Key, int] = {}
+        self._started: dict[_Key, tuple[int, int, str, Element | str]] = {}
+        self._collect(element, 0)
+        # A start whose end is in another segment stands alone.
+        for place, number, name, node in self._started.values():
+            self._pieces[place] = marker = markers.single(number)
+            self.nodes[marker] = name, node
+        return "".join(self._pieces)
 
-    def _collect(
-        self, element: Element, pieces: list[str | _Tag], open_: dict[tuple[str, str], _Tag], depth: int
-    ) -> None:
+    def _number(self, key: _Key) -> int:
+        """The key is what makes a tag the same one in the source and in a translation."""
+        self._seen[key] = count = self._seen.get(key, 0) + 1
+        return self._numbers.setdefault((key, count), len(self._numbers) + 1)
+
+    def _collect(self, element: Element, depth: int) -> None:
         if depth > limits.MAX_TAG_DEPTH:
             cause = f"inline tags are nested more than {limits.MAX_TAG_DEPTH} deep"
-            raise LimitError(cause, file=self.file, place=f"line {element.sourceline}")
-        self._text(element.text, pieces, open_)
-        for child in element:
-            name = local_name(child)
-            kind = child.get("mtype") if name == "mrk" else None
-            if not name or kind == "x-sdl-deleted":
-                pass
-            elif kind in ("seg", "x-sdl-added"):
-                self._collect(child, pieces, open_, depth + 1)
+            raise LimitError(cause, file=self._file, place=f"line {element.sourceline}")
+        pieces = self._pieces
+        add_text = pieces.append if self._in_text is None else self._add_tagged_text
+        if text := element.text:
+            add_text(text)
+        for child in element[:]:
+            name, facts = local_name(child), dict(child.items())
+            identity = facts.get("id") or facts.get("x") or facts.get("mid") or ""
+            if name in _ENCLOSING:
+                if (kind := facts.get("mtype")) in ("seg", "x-sdl-added"):
+                    self._collect(child, depth + 1)
+                elif kind != "x-sdl-deleted":
+                    opening, closing = markers.pair(self._number((name, identity)))
+                    self.nodes[opening] = self.nodes[closing] = name, child
+                    pieces.append(opening)
+                    self._collect(child, depth + 1)
+                    pieces.append(closing)
             elif name == "cp":
-                pieces.append(_code_point(child.get("hex", "")))
-            elif name in _ENCLOSING:
-                end = _Tag(child, (name, ""), is_end=True)
-                pieces.append(_Tag(child, (name, _identity(child)), end, encloses=True))
-                self._collect(child, pieces, open_, depth + 1)
-                pieces.append(end)
-            else:
-                pieces.append(tag := _Tag(child, (name, _identity(child))))
-                if name in _ENDS or name in _ENDS.values():
-                    link = (
-                        child.get("startRef") or child.get("rid") or child.get("i") or child.get("id") or ""
-                    )
-                    _link(tag, (_ENDS.get(name, name), link), name in _ENDS, open_)
-            self._text(child.tail, pieces, open_)
+                pieces.append(_code_point(facts.get("hex", "")))
+            elif name:
+                link = facts.get("startRef") or facts.get("rid") or facts.get("i") or identity
+                self._add_code(name, child, identity or child.text or "", link)
+            if text := child.tail:
+                add_text(text)
 
-    def _text(self, text: str | None, pieces: list[str | _Tag], open_: dict[tuple[str, str], _Tag]) -> None:
-        if text and self.in_text is None:
-            pieces.append(text)
-        elif text and self.in_text:
-            for index, piece in enumerate(self.in_text.split(text)):
-                if index % 2 == 0:
-                    pieces.append(piece)
-                    continue
-                pieces.append(tag := _Tag(piece, ("", piece)))
-                if piece[0] == "<" or piece[-1] == ">":
-                    _link(tag, ("", piece[1:-1]), piece[0] == "<", open_)
+    def _add_tagged_text(self, text: str) -> None:
+        for index, piece in enumerate(self._in_text.split(text) if self._in_text else [text]):
+            if index % 2:
+                name = "ept" if piece[0] == "<" else "bpt" if piece[-1] == ">" else "ph"
+                self._add_code(name, piece, piece, piece[1:-1])
+            else:
+                self._pieces.append(piece)
+
+    def _add_code(self, name: str, node: Element | str, identity: str, link: str) -> None:
+        """A tag with no text inside: one that stands alone, or the start or the end of a pair."""
+        pieces = self._pieces
+        if name in _ENDS and (start := self._started.pop((_ENDS[name], link), None)):
+            pieces[start[0]], marker = markers.pair(start[1])
+            self.nodes[pieces[start[0]]] = start[2:]
+        elif name in _STARTS and (name, link) not in self._started:
+            self._started[name, link] = len(pieces), self._number((name, identity)), name, node
+            pieces.append("")
+            return
+        else:
+            marker = markers.single(self._number((name, identity)))
+        self.nodes[marker] = name, node
+        pieces.append(marker)
 
     def markup(self) -> dict[str, str]:
         """For each marker, what it stands for."""
-        return {marker: _shown(tag)[:500] for marker, tag in self.tags.items()}
+        return {marker: _shown(marker, name, node) for marker, (name, node) in self.nodes.items()}
 
     def write(self, target: Element, text: str, source: str, *, code_points: bool = False) -> None:
         """Make `text` the content of `target`. With `code_points`, control characters become `cp`."""
-        in_source = dict.fromkeys(MARKER.findall(source))
-        required = [m for m in in_source if m in self.tags and self.tags[m].key[0] not in ("mrk", "hi")]
-        enclosing = {marker for marker, tag in self.tags.items() if tag.encloses}
-        before, after = markers.layout_around(source)
-        text = (text.lstrip("\n") if before else text).rstrip("\n" if after else "")
-        tokens = markers.mend(text, source, self.tags, required, enclosing)
-        tokens[0] = before + tokens[0]
+        before, after = markers.layout_around(source) if "\n" in source else ("", "")
+        text = before + (text.lstrip("\n") if before else text).rstrip("\n" if after else "")
+        tokens = [text]
+        if self.nodes or "⟦" in text:
+            known = [marker for marker in dict.fromkeys(MARKER.findall(source)) if marker in self.nodes]
+            required = [marker for marker in known if self.nodes[marker][0] not in ("mrk", "hi")]
+            enclosing = {marker for marker, (name, _) in self.nodes.items() if name in _ENCLOSING}
+            tokens = markers.mend(text, source, self.nodes, required, enclosing)
         tokens[-1] += after
         del target[:]
         target.text = None
         stack = [target]
         for index, token in enumerate(tokens):
-            tag = self.tags[token] if index % 2 else None
-            if tag is None or isinstance(tag.node, str):
-                _add_text(stack[-1], token if tag is None else str(tag.node), code_points)
-            elif tag.encloses:
-                stack.append(etree.SubElement(stack[-1], str(tag.node.tag), dict(tag.node.attrib)))
-            elif tag.is_end and markers.partner(token) in enclosing:
+            name, node = self.nodes[token] if index % 2 else ("", token)
+            if isinstance(node, str):
+                _add_text(stack[-1], node, code_points)
+            elif name not in _ENCLOSING:
+                stack[-1].append(clone := copy.deepcopy(node))
+                clone.tail = None
+            elif markers.closes(token):
                 stack.pop()
             else:
-                stack[-1].append(clone := copy.deepcopy(tag.node))
-                clone.tail = None
-
-
-def _identity(element: Element) -> str:
-    return element.get("id") or element.get("x") or element.get("mid") or element.text or ""
-
-
-def _link(tag: _Tag, link: tuple[str, str], is_end: bool, open_: dict[tuple[str, str], _Tag]) -> None:
-    """Join an end to its start. One whose other half is in another segment stands alone."""
-    if not is_end:
-        open_[link] = tag
-    elif start := open_.pop(link, None):
-        start.end, tag.is_end = tag, True
+                stack.append(etree.SubElement(stack[-1], str(node.tag), dict(node.attrib)))
 
 
 def _code_point(digits: str) -> str:
@@ -154,22 +145,26 @@ def _code_point(digits: str) -> str:
     return chr(int(digits, 16)) if valid and not 0xD800 <= int(digits, 16) < 0xE000 else "\ufffd"
 
 
-def _shown(tag: _Tag) -> str:
-    node = tag.node
+def _shown(marker: str, name: str, node: Element | str) -> str:
     if isinstance(node, str):
         return node
-    name = local_name(node)
-    if name in _ENCLOSING and tag.is_end:
-        return f"</{name}>"
-    if name not in _ENCLOSING and (code := text_of(node)) not in ("", "{}"):
-        return code
-    if hint := node.get("disp") or node.get("equiv-text") or node.get("equiv"):
-        return hint
-    attributes = "".join([f' {key}="{value}"' for key, value in node.items() if value and key[0] != "{"])
-    return f"<{name}{attributes}{'' if tag.encloses else '/'}>"
+    if name in _ENCLOSING:
+        return f"</{name}>" if markers.closes(marker) else _start_tag(name, tuple(node.items()), "")
+    code = text_of(node)
+    return _start_tag(name, tuple(node.items()), "/") if code in ("", "{}") else code[:_SHOWN_CHARS]
+
+
+@lru_cache(maxsize=1024)
+def _start_tag(name: str, attributes: tuple[tuple[str, str], ...], ending: str) -> str:
+    hint = next((value for key, value in attributes if key in ("disp", "equiv-text", "equiv") and value), "")
+    spelled = "".join(f' {key}="{value}"' for key, value in attributes if value and key[0] != "{")
+    return (hint or f"<{name}{spelled}{ending}>")[:_SHOWN_CHARS]
 
 
 def _add_text(parent: Element, text: str, code_points: bool) -> None:
+    if not len(parent) and not NOT_XML.search(text):
+        parent.text = (parent.text or "") + text or None
+        return
     cuts = [-1, *(match.start() for match in NOT_XML.finditer(text)), len(text)]
     for start, end in pairwise(cuts):
         if start >= 0 and code_points:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from postedit.core.errors import LimitError
+from postedit.core.errors import InputError, LimitError
 
 MEGABYTE = 1024 * 1024
 MAX_FILE_BYTES = 250 * MEGABYTE
@@ -50,6 +50,9 @@ def check_shape(name: str, rows: int, columns: int) -> None:
 
 def check_texts(name: str, segment_id: str, texts: Iterable[str | None]) -> None:
     for text in texts:
+        if text and "\0" in text:
+            cause = "a text holds a NUL character, which databases cannot store; remove it"
+            raise InputError(cause, file=name, place=f"segment {segment_id}")
         if text and len(text) > MAX_SEGMENT_CHARS:
             raise LimitError(
                 f"a text has {len(text):,} characters; the limit is {MAX_SEGMENT_CHARS:,} for one segment",

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 
-from postedit.core.tags import MARKER
+from postedit.core.tags import MARKER, without_tags
 
 _TOKENS = re.compile(f"({MARKER.pattern})")
 
 
+@lru_cache(maxsize=256)
 def pair(number: int) -> tuple[str, str]:
     return f"⟦{number}⟧", f"⟦/{number}⟧"
 
@@ -70,6 +72,12 @@ def mend(
                 tokens += [partner(stack.pop()), ""]
         tokens[-1] += after
     return tokens
+
+
+def has_text(text: str) -> bool:
+    """Whether there is more than tags and white space."""
+    last = text.rstrip()[-1:]
+    return bool(without_tags(text).strip() if last == "⟧" else last)
 
 
 def without_layout(text: str) -> str:

@@ -45,7 +45,11 @@ def namespace(element: Element) -> str:
 def text_of(element: Element | None) -> str:
     if element is None:
         return ""
-    return str(element.xpath("string()")) if len(element) else element.text or ""
+    return (
+        etree.tostring(element, method="text", encoding="unicode", with_tail=False)
+        if len(element)
+        else element.text or ""
+    )
 
 
 def as_xml_text(text: str) -> str:
@@ -53,17 +57,20 @@ def as_xml_text(text: str) -> str:
     return NOT_XML.sub("\ufffd", text)
 
 
-def _pulled(file: File, tags: Sequence[str], progress: Progress) -> Iterator[Element]:
+def stream(file: File, tags: Sequence[str], progress: Progress = silent) -> Iterator[Element]:
+    """The elements with these names, each as it ends. Its ancestors are there; earlier ones are dropped."""
     parser = etree.XMLPullParser(tag=[f"{{*}}{tag}" for tag in tags], **_SAFE)
     data, waiting = file.data.lstrip(b" \t\r\n"), 0
     try:
         for start in range(0, len(data), _CHUNK):
             parser.feed(chunk := data[start : start + _CHUNK])
-            waiting += chunk.count(b"<")
+            element = None
             for _, element in parser.read_events():
-                waiting = 0
                 yield element
-            if waiting > limits.MAX_TAGS_IN_A_ROW:
+            if element is not None:
+                _drop_before(element)
+                waiting = 0
+            elif (waiting := waiting + chunk.count(b"<")) > limits.MAX_TAGS_IN_A_ROW:
                 raise LimitError(
                     f"over {limits.MAX_TAGS_IN_A_ROW:,} XML tags hold no segment", file=file.name
                 )
@@ -73,6 +80,14 @@ def _pulled(file: File, tags: Sequence[str], progress: Progress) -> Iterator[Ele
             yield element
     except etree.XMLSyntaxError as error:
         raise _refusal(file, error) from None
+
+
+def _drop_before(element: Element) -> None:
+    """Free its earlier siblings, and the groups like its own that came before."""
+    if (parent := element.getparent()) is not None:
+        del parent[: parent.index(element)]
+        if (outer := parent.getparent()) is not None and local_name(parent) == "group":
+            del outer[: outer.index(parent)]
 
 
 def _refusal(file: File, error: etree.XMLSyntaxError) -> InputError:
@@ -87,19 +102,11 @@ def _refusal(file: File, error: etree.XMLSyntaxError) -> InputError:
     return InputError(f"this is not well-formed XML: {cause}", file=file.name, place=place)
 
 
-def stream(file: File, tags: Sequence[str], progress: Progress = silent) -> Iterator[Element]:
-    """The elements with these names, each as it ends. Its ancestors are there; earlier ones are dropped."""
-    for element in _pulled(file, tags, progress):
-        yield element
-        parent = element.getparent()
-        while parent is not None and element.getprevious() is not None:
-            del parent[0]
-
-
 def parse(file: File) -> Element:
     """The whole tree, for writing back a file that `stream` has accepted."""
     try:
-        return etree.fromstring(file.data.lstrip(b" \t\r\n"), etree.XMLParser(**_SAFE))
+        parser: etree.XMLParser = etree.XMLParser(**_SAFE)
+        return etree.fromstring(file.data.lstrip(b" \t\r\n"), parser)
     except etree.XMLSyntaxError as error:
         raise _refusal(file, error) from None
 

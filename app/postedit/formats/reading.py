@@ -1,6 +1,9 @@
 """Files in: work to do, finished work, plain tables, glossaries and memories."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import gc
+import logging
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -46,11 +49,28 @@ def _reader(file: File, format: Format, name: str) -> Callable[..., Any]:
     raise InputError(f"this is {format.title}, which holds no {_HOLDS[name]}", file=file.name)
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Reading makes millions of objects and no cycles; looking for cycles would take a third of its time."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if gc.get_count()[0] > 10_000 and not gc.get_freeze_count():
+            # Moves what was read to the oldest generation, without the two passes that would get it there.
+            gc.freeze()
+            gc.unfreeze()
+        if was_running:
+            gc.enable()
+
+
+@_collector_paused()
 def read_documents(
     files: Sequence[File], hints: Hints = _NO_HINTS, progress: Progress = silent
 ) -> list[Document]:
     """The documents in these files, with unique names. Progress is in bytes."""
-    found = sort_files(files, hints)
+    found = sort_files(files, hints, "read_documents")
     sizes = [len(file.data) for file, _ in found.whole]
     sizes += [sum(len(part.file.data) for part in parts) for parts in found.aligned]
     steps, whole = iter(sizes), sum(sizes)
@@ -70,13 +90,17 @@ def read_documents(
         count += len(document.segments)
         limits.check_count(document.name, count)
         for segment in document.segments:
-            texts = (segment.source, *[draft.text for draft in segment.drafts], *segment.references)
-            limits.check_texts(document.name, segment.id, texts)
+            texts = segment.references
+            for draft in segment.drafts:
+                texts += (draft.text,)
+            limits.check_texts(document.name, segment.id, (segment.source, *texts))
     empty = [document.name for document in documents if not document.segments]
     if len(empty) == len(documents):
         raise InputError("there are no segments to translate", file=", ".join(empty))
     remarks = [f"{name} was passed over: it has no segments." for name in empty]
-    remarks += [f"{name} was passed over: it is of no known format." for name in found.passed_over]
+    remarks += [
+        f"{name} was passed over: it holds no segments that can be read." for name in found.passed_over
+    ]
     names = UniqueNames()
     documents = [replace(d, name=names.take(d.name)) for d in documents if d.segments]
     documents[0] = replace(documents[0], remarks=(*documents[0].remarks, *remarks))
@@ -84,11 +108,16 @@ def read_documents(
     return documents
 
 
+@_collector_paused()
 def read_work(files: Sequence[File], hints: Hints = _NO_HINTS) -> list[Unit]:
-    """The units of finished, or partly finished, work in these files."""
-    found = sort_files(files, hints)
+    """The units of finished, or partly finished, work in these files. Remarks are logged as warnings."""
+    found = sort_files(files, hints, "read_work")
     work: list[Unit] = []
     versions = []
+    for name in found.passed_over:
+        logging.getLogger(__name__).warning(
+            "%s was passed over: it holds no finished work that can be read.", name
+        )
     for file, format in found.whole:
         read = _reader(file, format, "read_work")(file, found.hints_for(file))
         if format.bilingual:

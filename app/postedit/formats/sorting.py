@@ -15,7 +15,7 @@ from postedit.formats.languages import language_named
 from postedit.formats.tables.columns import is_known
 from postedit.formats.tables.sheet import HEADER_SEARCH_ROWS
 
-_PACKAGES = ("zip", "xlz", "mqxlz", "sdlppx", "sdlrpx")
+_PACKAGES = ("zip", "xlz", "mqxlz")
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +24,7 @@ class Sorted:
     """Files that stand alone."""
     aligned: list[list[aligned.Part]]
     passed_over: list[str]
-    """The names of files in a zip that are of no known format."""
+    """The names of files in a zip that do not hold what is being read."""
     hints: Hints
     settings: dict[PurePosixPath, File]
     """PosEdiOn's config.yaml, by folder."""
@@ -37,7 +37,8 @@ class Sorted:
         return Hints(self.hints.source_lang or source, self.hints.target_lang or target, self.hints.roles)
 
 
-def sort_files(files: Sequence[File], hints: Hints) -> Sorted:
+def sort_files(files: Sequence[File], hints: Hints, reader: str) -> Sorted:
+    """`reader` is the function that the caller will ask each format for."""
     whole, parts, passed_over = [], [], []
     settings = {}
     for file, packed in unpacked(files):
@@ -55,11 +56,16 @@ def sort_files(files: Sequence[File], hints: Hints) -> Sorted:
             passed_over.append(file.name)
             continue
         if format and format.name != "text" and not (role and format.name in ("csv", "tsv")):
-            whole.append((file, format))
-        elif not role and _has_header(file, hints):
+            if packed and not format.function(reader):
+                passed_over.append(file.name)
+            else:
+                whole.append((file, format))
+            continue
+        part = aligned.as_part(file, hints)
+        if not role and (format or not part.role) and _has_header(file, hints):
             whole.append((file, FORMATS["tsv"]))
         else:
-            parts.append((aligned.as_part(file, hints), format, packed))
+            parts.append((part, format, packed))
     stems = {stem for part, _, _ in parts if part.role for stem in (part.stem, part.stem[:-1] or part.stem)}
     roles = {part.role for part, _, _ in parts} - {""}
     lines = []
@@ -67,7 +73,7 @@ def sort_files(files: Sequence[File], hints: Hints) -> Sorted:
         # A word in the name of a lone text file, as in `system manual.txt`, does not make it line-aligned.
         if part.role and (len(roles) > 1 or not format or part.file.name in hints.roles):
             lines.append(part)
-        elif format:
+        elif format and (format.function(reader) or not packed):
             whole.append((part.file, format))
         elif part.stem[:-1] in stems:
             lines.append(part)
@@ -77,7 +83,7 @@ def sort_files(files: Sequence[File], hints: Hints) -> Sorted:
             aligned.group([part])
     if not whole and not lines:
         names = ", ".join(file.name for file in files)
-        raise InputError("there is no file of a known format" if files else "no file was given", file=names)
+        raise InputError("there is no file that can be used" if files else "no file was given", file=names)
     return Sorted(whole, aligned.group(lines) if lines else [], passed_over, hints, settings)
 
 
@@ -107,5 +113,5 @@ def _has_header(file: File, hints: Hints) -> bool:
         return False
     if any(map(str.isdigit, hints.roles)) and any("\t" in line for line in lines):
         return True
-    rows = [line.split("\t") for line in lines] + [re.split("[,;]", line) for line in lines[:1]]
-    return any(sum(is_known(cell, hints) for cell in set(row) if len(cell) < 40) > 1 for row in rows)
+    rows = [line.split("\t") for line in lines] + [re.split(r"[,;](?! )", line) for line in lines[:1]]
+    return any(sum(is_known(cell, hints) for cell in set(row) if len(cell) < 40) > 3 for row in rows)

@@ -16,7 +16,7 @@ from postedit.formats.hints import Hints
 from postedit.formats.ids import UniqueIds
 from postedit.formats.inline import Tags
 from postedit.formats.languages import LanguagePair
-from postedit.formats.markers import without_layout
+from postedit.formats.markers import has_text, without_layout
 from postedit.formats.markup import NOT_XML, XML_LANG, Element
 from postedit.formats.versions import bilingual_unit
 from postedit.version import __version__
@@ -46,17 +46,19 @@ class _Walk:
                     pair.source = pair.source or declared
             segs: dict[str, Element] = {}
             notes: tuple[str, ...] = ()
-            for child in unit:
+            for child in unit[:]:
                 if (tag := child.tag) == variant_tag and len(child):
                     seg: Element | None = child[-1]
                     if seg is not None and (seg.tag == seg_tag or (seg := child.find(seg_tag)) is not None):
-                        segs.setdefault(child.get(XML_LANG) or child.get("lang") or "", seg)
+                        # Listing the attributes is quicker than asking for one in a namespace.
+                        facts = dict(child.items())
+                        segs.setdefault(facts.get(XML_LANG) or facts.get("lang") or "", seg)
                 elif tag == note_tag:
                     notes += (markup.text_of(child).strip(),)
             source_lang, target_lang = pair.choose(tuple(segs))
             tags = Tags(self._name)
             source = "" if source_lang is None else tags.read(segs[source_lang])
-            if without_tags(source).strip():
+            if has_text(source):
                 found = True
                 target = None if target_lang is None else segs[target_lang]
                 yield ids.take(unit.get("tuid")), unit, tags, source, target, notes
@@ -70,8 +72,8 @@ def read_documents(file: File, hints: Hints, progress: Progress) -> list[Documen
     walk, segments = _Walk(file, hints, markup.stream(file, ["tu"], progress)), []
     for segment_id, _, tags, source, target, notes in walk:
         text = tags.read(target)
-        drafts = (Draft(DEFAULT_SYSTEM, without_layout(text)),) if without_tags(text).strip() else ()
-        shown = tags.markup() if tags.tags else {}
+        drafts = (Draft(DEFAULT_SYSTEM, without_layout(text)),) if has_text(text) else ()
+        shown = tags.markup() if tags.nodes else {}
         segments.append(
             Segment(segment_id, without_layout(source), drafts, (), {}, False, notes, None, None, shown)
         )

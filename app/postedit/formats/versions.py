@@ -10,6 +10,7 @@ from postedit.core.segments import DEFAULT_SYSTEM, FROM_SCRATCH
 from postedit.core.tags import without_tags
 from postedit.core.units import Status, Unit
 from postedit.formats.hints import Hints
+from postedit.formats.markers import has_text
 
 _BEFORE = frozenset({"before", "mt", "raw", "pre", "pretranslated", "draft", "original"})
 _AFTER = frozenset({"after", "pe", "post", "postedited", "edited", "final", "done"})
@@ -39,7 +40,7 @@ def bilingual_unit(
     document: str, segment_id: str, position: int, source: str, target: str, confirmed: bool | None
 ) -> Unit:
     """A segment as a bilingual file has it, with no MT yet. In a file with no states, a text is confirmed."""
-    translated = bool(without_tags(target).strip())
+    translated = has_text(target)
     status: Status = "pending" if not translated else "open" if confirmed is False else "confirmed"
     text = target if translated else None
     return Unit(document, segment_id, "", FROM_SCRATCH, "translate", position, status, source, None, text)

@@ -80,6 +80,7 @@ def test_line_breaks_in_quoted_cells_are_kept():
         ("id,source,mt\n1,a,x\n1,a,y\n", "row 3, column 'id': the id '1' is also that of row 2"),
         ("id,source,mt,system\n1,a,x,A\n1,b,y,B\n", "with another source text"),
         ("source,Source,mt\na,b,c\n", "would both be the source"),
+        ("source,mt\n" + "a,b\n" * 99 + "a\0,b\n", "segment 100: a text holds a NUL"),
         ("source,mt\n", "a header and no rows"),
     ],
 )
@@ -184,6 +185,18 @@ def test_a_doubtful_number_is_refused_with_its_row(cells, message):
         read_table(file("t.tsv", text)).numbers(1)
 
 
+def test_a_mark_in_a_count_or_in_milliseconds_separates_thousands():
+    work = read_work(
+        [file("t.tsv", "mt\tpe\ttime_ms\na\tb\t12.500\n"), file("u.tsv", "mt\tpe\ttime_ms\na\tb\t12,500\n")]
+    )
+    assert [unit.visits[0].recorded.time_ms for unit in work] == [12_500, 12_500]
+
+
+def test_work_says_what_it_passed_over(caplog):
+    read_work([workbook(Done=[["mt", "pe"], ["a", "b"]], Other=[["x"], ["y"]])])
+    assert caplog.messages == ["t.xlsx: The sheet 'Other' has no mt column and was passed over."]
+
+
 def test_a_single_column_with_decimal_commas_is_one_column():
     assert read_table(file("t.csv", "Times\nseconds\n1,5\n2,25\n"), ["seconds"]).numbers(0) == [1.5, 2.25]
 
@@ -251,3 +264,28 @@ def test_a_cell_merged_over_rows_belongs_to_each():
     book.active.merge_cells("B2:B3")
     book.save(output)
     assert texts(read(File("t.xlsx", output.getvalue()))) == [("s", "x", "y")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "from,to,seen,source,mt\nen,de,no,Status,Status\n",
+        "Source,English\nTarget,German\n\nsource,mt\nStatus,Status\n",
+        "en,de\nStatus,Status\n",
+    ],
+)
+def test_rows_that_look_like_headers_do_not_take_the_headers_place(text):
+    assert texts(read(file("t.csv", text))) == [("Status", "Status")]
+
+
+def test_an_empty_target_column_is_filled_and_a_full_one_beside_the_mt_is_kept():
+    assert written(read(file("t.csv", "source,target\na,\n")), {"1": "b"}).data == b"source,target\na,b\n"
+    document = read(file("t.csv", "source,mt,target\na,x,human\n"))
+    assert document.segments[0].references == ("human",)
+    assert written(document, {"1": "b"}).data == b"source,mt,target,post_edit\na,x,human,b\n"
+
+
+def test_documents_in_a_table_with_no_header_come_back_in_line():
+    hints = Hints(roles={"1": "document", "2": "source"})
+    first, _ = read_documents([file("t.csv", "A,a\nB,b\n")], hints)
+    assert written(first, {"1": "x"}).data == b"column 1,column 2,post_edit\nA,a,x\n"

@@ -112,13 +112,17 @@ def _qualified(header: str) -> tuple[str, str]:
     return "", ""
 
 
-def is_known(header: str, hints: Hints) -> bool:
-    """Whether a cell reads as a header that has a role."""
+def is_known(header: str, hints: Hints) -> int:
+    """How surely a cell is a header: 3 if it names a text, 2 a language, 1 another role, and else 0."""
     key = header_key(header)
-    if key in _RANKS or any(key == header_key(name) for name in hints.roles if not name.isdigit()):
-        return True
+    if any(key == header_key(name) for name in hints.roles if not name.isdigit()):
+        return 3
+    if key in _RANKS:
+        return 3 if _RANKS[key][0] in _TEXTS else 1
     role, rest = _qualified(header) if len(header) < 40 else ("", "")
-    return bool(role and len(rest.split()) == 1) or (len(header) < 25 and bool(language_named(header)))
+    if role and len(rest.split()) == 1:
+        return 3
+    return 2 if len(header) < 25 and language_named(header) else 0
 
 
 def lay_out(sheet: Sheet, hints: Hints, *, finished: bool) -> Layout:
@@ -134,7 +138,10 @@ def lay_out(sheet: Sheet, hints: Hints, *, finished: bool) -> Layout:
     _by_language(sheet, roles, hints, languages)
     for column in [column for column, role in enumerate(roles) if role == "target"]:
         free = [role for role in ("mt", "post_edit") if role not in roles]
-        roles[column] = free[-1 if finished else 0] if free else "label"
+        if not finished and any(row[column].strip() for row in sheet.rows):
+            # A translation beside the MT is somebody's work, which the write-back must not overwrite.
+            free = [role for role in ("mt", "reference") if role not in roles][:1]
+        roles[column] = free[-1] if free else "label"
     roles = [role or "label" for role in roles]
     for role in set(roles).difference(_REPEATABLE):
         if roles.count(role) > 1:

@@ -1,6 +1,7 @@
 """Tables as a format: work to do, finished work, glossaries and memories."""
 
 import importlib
+import logging
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import partial
@@ -96,6 +97,10 @@ def read_documents(file: File, hints: Hints, progress: Progress) -> list[Documen
 
 def _parts(layout: Layout, groups: list[RowGroup], remarks: list[str], progress: Progress) -> list[Document]:
     """A document for each value of the document column, whose original is just its own rows."""
+    if all(map(str.isdigit, layout.sheet.header)):
+        layout = replace(
+            layout, sheet=replace(layout.sheet, header=[f"column {n}" for n in layout.sheet.header])
+        )
     sheet = layout.sheet
     parts: dict[str, tuple[list[int], list[Segment]]] = {}
     for group, segment in zip(groups, segments(layout, groups, "", progress), strict=True):
@@ -143,7 +148,9 @@ def write_translation(file: File, translations: Mapping[str, str], hints: Hints)
 
 
 def read_work(file: File, hints: Hints) -> list[Unit]:
-    layouts, _ = _layouts(file, hints, "mt", finished=True)
+    layouts, remarks = _layouts(file, hints, "mt", finished=True)
+    for remark in remarks:
+        logging.getLogger(__name__).warning("%s: %s", file.name, remark)
     return [unit for layout in layouts for unit in units(layout, file.name, _prefix(layout, layouts))]
 
 

@@ -12,8 +12,8 @@ _FORBIDDEN = ("forbidden", "do not use", "deprecated", "status")
 _BANNED = YES | {"forbidden", "deprecated", "do not use", "not recommended"}
 
 
-def is_header(cell: str, hints: Hints) -> bool:
-    return header_key(cell) in _ROLES or is_known(cell, hints)
+def is_header(cell: str, hints: Hints) -> int:
+    return 3 if header_key(cell) in _ROLES else is_known(cell, hints)
 
 
 def terms(sheet: Sheet, hints: Hints) -> list[Term]:

@@ -21,7 +21,7 @@ def _opened(file: File) -> Iterator[Any]:
         metadata = parquet.metadata
         limits.check_shape(file.name, metadata.num_rows, metadata.num_columns)
         groups = map(metadata.row_group, range(metadata.num_row_groups))
-        limits.check_unpacked(file.name, sum(group.total_byte_size for group in groups))
+        limits.check_unpacked(file.name, sum(group.total_byte_size for group in groups), len(file.data))
         yield parquet
     except InputError:
         raise
@@ -32,7 +32,7 @@ def _opened(file: File) -> Iterator[Any]:
 def read_sheets(file: File, recognise: Recognise, headless: bool) -> list[Sheet]:
     def records(parquet: Any) -> Iterator[dict[str, object]]:
         size = 0
-        for batch in parquet.iter_batches(256, use_threads=False):
+        for batch in parquet.iter_batches(16, use_threads=False):
             # A long text that every row repeats is stored once, so the declared size does not bound this.
             size += batch.nbytes
             limits.check_unpacked(file.name, size)

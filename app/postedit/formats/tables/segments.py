@@ -47,7 +47,7 @@ def segments(
         raise layout.missing("source")
     references, notes = layout.all("reference"), layout.all("note")
     label_columns = layout.labels("translator", "rating", "time_ms", "status", "mode", "position")
-    lengths = None if limit is None else sheet.numbers(limit)
+    lengths = None if limit is None else sheet.numbers(limit, whole=True)
     for done, group in enumerate(groups):
         if not done % 4096:
             progress(done, len(groups))

@@ -11,8 +11,8 @@ from unicodedata import normalize
 from postedit.core.errors import InputError
 from postedit.formats import limits
 
-Recognise = Callable[[str], bool]
-"""Whether a cell is one of the headers that the caller looks for."""
+Recognise = Callable[[str], int]
+"""How surely a cell is one of the headers that the caller looks for; 0 where it is none."""
 
 HEADER_SEARCH_ROWS = 40
 _MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—"})
@@ -80,11 +80,12 @@ class Sheet:
     def error(self, cause: str, row: int, column: int | None = None) -> InputError:
         return InputError(cause, file=self.file, place=self.place(row, column))
 
-    def numbers(self, column: int) -> list[float | None]:
+    def numbers(self, column: int, *, whole: bool = False) -> list[float | None]:
         """A column as numbers, with None for empty cells and `NA`.
 
         The column as a whole says whether its decimal mark is a point or a comma. Where nothing does,
         a number like `1,234` is a decimal if it has the usual mark, and is refused if it has the other.
+        In a column that should be `whole`, such as a count or milliseconds, it is in thousands.
         """
         texts = self.texts(column)
         cells = {text: normalize("NFKC", text).strip().replace("−", "-") for text in dict.fromkeys(texts)}
@@ -100,6 +101,9 @@ class Sheet:
                 marks = fitting
         mark = self.decimal_mark if len(marks) > 1 else marks[0]
         for text, cell in cells.items():
+            if whole and len(marks) > 1:
+                values[text] = _number(cell, "." if "," in cell else ",")
+                continue
             if len(marks) > 1 and ("," if mark == "." else ".") in cell:
                 cause = f"{text!r} may have decimals or thousands; add a 0 to decimals, or leave the mark out"
                 raise self.error(cause, texts.index(text), column)
@@ -122,23 +126,24 @@ def is_filled(row: Sequence[str]) -> bool:
 
 
 def find_header(rows: Iterable[Sequence[str]], recognise: Recognise) -> tuple[int, int]:
-    """The index of the header among the first rows, and how many of its cells are recognised.
+    """The index of the header among the first rows, and how strongly its cells are recognised.
 
-    It is the first row with the most recognised cells. With none, it is the first row that is more than
-    half as full as the fullest, which passes over a title.
+    A row that is no more than half as full as the fullest is a title, unless it is the best recognised.
     """
     top = list(islice(((i, row) for i, row in enumerate(rows) if is_filled(row)), HEADER_SEARCH_ROWS))
-    known = [len({cell for cell in row if 0 < len(cell) < 100 and recognise(cell)}) for _, row in top]
+    if not top:
+        return 0, 0
+    weights = [
+        [weight for cell in set(row) if 0 < len(cell) < 100 and (weight := recognise(cell))] for _, row in top
+    ]
     filled = [sum(map(bool, row)) for _, row in top]
-    most, fullest = max(known, default=0), max(filled, default=0)
-    if most == 1 and filled[0] == fullest > 1:
-        # One word in a later row, such as "No", is more likely text than a header.
-        return top[0][0], known[0]
-    candidates = [number for number, count in enumerate(known) if count == most]
-    chosen = next((number for number in candidates if 2 * filled[number] > fullest), None)
+    fullest, every = max(filled), range(len(top))
+    chosen = next((n for n in every if len(weights[n]) > 1 and filled[n] > max(2, fullest / 2)), None)
+    if chosen is None and max(map(len, weights)) < 2 and filled[0] == fullest > 1:
+        chosen = 0  # One word in a later row, such as "No", is more likely text than a header.
     if chosen is None:
-        chosen = next(iter(candidates), None)
-    return (0, 0) if chosen is None else (top[chosen][0], most)
+        chosen = max(every, key=lambda n: (sum(weights[n]), 2 * filled[n] > fullest))
+    return top[chosen][0], sum(weights[chosen])
 
 
 def sheet_from_grid(
@@ -184,7 +189,9 @@ def sheet_from_records(file: str, records: Iterable[tuple[int, Mapping[str, obje
     for number, record in records:
         if not columns.keys() >= record.keys():
             columns |= {name: 0 for name in record if name not in columns}
-            limits.check_shape(file, len(rows), len(columns))
+            limits.check_shape(file, number, len(columns))
+        elif not number % 1024:
+            limits.check_shape(file, number, len(columns))
         if is_filled(row := [as_text(record.get(name)) for name in columns]):
             rows.append(row)
             numbers.append(number)

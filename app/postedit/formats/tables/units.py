@@ -95,7 +95,7 @@ def _whole_numbers(layout: Layout, role: str, least: int, most: int) -> list[int
     sheet, column = layout.sheet, layout.one(role)
     if column is None:
         return [None] * len(sheet.rows)
-    numbers = sheet.numbers(column)
+    numbers = sheet.numbers(column, whole=role != "rating")
     for index, number in enumerate(numbers):
         if number is not None and not (least <= number <= most and (role != "rating" or number.is_integer())):
             wanted = "1, 2, 3 or 4" if role == "rating" else "a number from 0 up"

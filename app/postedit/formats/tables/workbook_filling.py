@@ -26,14 +26,14 @@ def fill_cells(file: File, fillings: Sequence[Filling]) -> File:
 
         targets = {link.get("Id"): link.get("Target", "") for link in part("xl/_rels/workbook.xml.rels")[0]}
         paths = {
-            sheet.get("name"): posixpath.normpath(posixpath.join("/xl", targets[value]))[1:]
+            sheet.get("name"): posixpath.normpath(posixpath.join("/xl", targets.get(value, "")))[1:]
             for sheet in part("xl/workbook.xml")[0].iter("{*}sheet")
             for key, value in sheet.items()
             if key.endswith("}id")
         }
         had_formulas = False
         for filling in fillings:
-            root, member = part(path := paths[filling.sheet.name])
+            root, member = part(path := paths.get(filling.sheet.name, ""))
             had_formulas |= _fill(root, filling.column, filling.with_header())
             changed[path] = markup.serialise(root, member).data
         if had_formulas and _CHAIN in archive.NameToInfo:

@@ -6,16 +6,15 @@ from itertools import groupby
 
 from postedit.core.progress import Progress, silent
 from postedit.core.segments import Document, Draft, File, Segment
-from postedit.core.tags import without_tags
 from postedit.core.units import Unit
 from postedit.formats import markup
 from postedit.formats.hints import Hints
 from postedit.formats.ids import UniqueIds
 from postedit.formats.inline import Tags
-from postedit.formats.markers import without_layout
+from postedit.formats.markers import has_text, without_layout
 from postedit.formats.markup import Element
 from postedit.formats.versions import bilingual_unit, timed_visit
-from postedit.formats.xliff.slot import Slot
+from postedit.formats.xliff.slot import Slot, inherited
 from postedit.formats.xliff.tools import user_names
 from postedit.formats.xliff.version1 import Version1
 from postedit.formats.xliff.version2 import Version2
@@ -35,18 +34,22 @@ class _Walk:
 
     def __iter__(self) -> Iterator[tuple[str, Slot, Tags, str, Element]]:
         """Each segment's id, slot, tags, source text and unit."""
-        ids, parent, name = UniqueIds(), None, self._name
+        ids, name, parent, outer, handed_down, translatable = UniqueIds(), self._name, None, None, "", True
         for unit in self._units:
             if self.root is None:
                 self.root = unit.getroottree().getroot()
                 self.version = version = (Version2 if markup.local_name(unit) == "unit" else Version1)(unit)
-            if unit.getparent() is not parent:
-                parent = unit.getparent()
-                self.languages[version.languages(unit)] = None
-            for slot in version.slots(unit):
+            # Many files put each unit in a group of its own, so what lies above the group is looked up once.
+            if (holder := unit.getparent()) is not parent and holder is not None:
+                parent = holder
+                if (above := holder.getparent()) is not outer:
+                    outer, handed_down = above, inherited(above, "translate")
+                    self.languages[version.languages(unit)] = None
+                translatable = holder.get("translate", handed_down) != "no"
+            for slot in version.slots(unit, translatable):
                 tags = Tags(name, version.in_text)
                 source = tags.read(slot.source)
-                if without_tags(source).strip():
+                if has_text(source):
                     yield ids.take(slot.id), slot, tags, source, unit
 
 
@@ -59,7 +62,7 @@ def read_documents(file: File, hints: Hints, progress: Progress) -> list[Documen
     for segment_id, slot, tags, source, _ in walk:
         target = tags.read(slot.target)
         drafts: tuple[Draft, ...] = ()
-        if without_tags(target).strip():
+        if has_text(target):
             drafts = (Draft(slot.system, without_layout(target)),)
         elif slot.offers:
             offered: dict[str, str] = {}
@@ -77,7 +80,7 @@ def read_documents(file: File, hints: Hints, progress: Progress) -> list[Documen
                 slot.notes,
                 slot.max_length,
                 slot.match_rate,
-                tags.markup() if tags.tags else {},
+                tags.markup() if tags.nodes else {},
             )
         )
     pairs = list(walk.languages) or [("", "")]
@@ -94,7 +97,7 @@ def read_work(file: File, hints: Hints) -> list[Unit]:
         unit = bilingual_unit(
             file.name, segment_id, len(units) + 1, without_layout(source), target, slot.confirmed
         )
-        source_lang, target_lang = next(reversed(walk.languages))
+        source_lang, target_lang = next(reversed(walk.languages), ("", ""))
         unit = replace(unit, translator=slot.translator, source_lang=source_lang, target_lang=target_lang)
         if slot.offers:
             offer = slot.offers[0]
@@ -119,7 +122,7 @@ def write_translation(file: File, translations: Mapping[str, str], hints: Hints)
                 continue
             before = tags.read(slot.target)
             # The draft may have come from an offer, whose tags were numbered after the target's.
-            for offer in () if without_tags(before).strip() else slot.offers:
+            for offer in () if has_text(before) else slot.offers:
                 tags.read(offer.target)
             edited = slot.target is None or text != without_layout(before)
             if edited:

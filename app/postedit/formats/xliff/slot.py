@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from postedit.core.segments import DEFAULT_SYSTEM
 from postedit.formats.markup import Element
@@ -42,10 +43,12 @@ class Slot:
     """Trados's `sdl:seg`."""
 
 
+@lru_cache(maxsize=256)
 def is_machine(origin: str) -> bool:
     return bool(_MACHINE.search(origin))
 
 
+@lru_cache(maxsize=1024)
 def percentage(text: str | None, scale: float = 1) -> float | None:
     """A match rate; None for none, and for 0, which tools write where there is no match."""
     number = re.match(r"[0-9]{1,3}(?:\.[0-9]+)?", text) if text else None
@@ -56,8 +59,10 @@ def count(text: str | None) -> int | None:
     return int(text) if text and text.isascii() and text.isdigit() and len(text) < 10 else None
 
 
-def inherited(element: Element, attribute: str) -> str | None:
+def inherited(element: Element | None, attribute: str) -> str:
     """The attribute of the element, or of the nearest ancestor that has it."""
-    return next(
-        (value for holder in (element, *element.iterancestors()) if (value := holder.get(attribute))), None
-    )
+    while element is not None:
+        if value := element.get(attribute):
+            return value
+        element = element.getparent()
+    return ""

@@ -6,12 +6,13 @@ from typing import Protocol
 
 from postedit.core.segments import DEFAULT_SYSTEM
 from postedit.formats.inline import PHRASE_TAGS
-from postedit.formats.markup import Element, local_name, namespace, text_of
+from postedit.formats.markup import Element, text_of
 from postedit.formats.xliff.slot import MEMORY, Offer, Slot, count, is_machine, percentage
 
 _SDL = "{http://sdl.com/FileTypes/SdlXliff/1.0}"
 _MQ = "{MQXliff}"
 _M = "{http://www.memsource.com/mxlf/2.0}"
+_STATISTICS, _EDITING_TIME = f"{_M}editing-stats", f"{_M}editing-time"
 
 
 class Tool(Protocol):
@@ -111,10 +112,11 @@ class Phrase:
         slot.translator = attributes.get(f"{_M}modified-by", "")
         slot.system = MEMORY if origin == "tm" else DEFAULT_SYSTEM
         offers = [Offer(MEMORY, o.target) if o.system == "memsource-tm" else o for o in slot.offers]
-        slot.offers = tuple(sorted(offers, key=lambda offer: offer.system != slot.system))[:1]
+        slot.offers = tuple([offer for offer in offers if offer.system == slot.system] or offers)[:1]
         for child in children:
-            if local_name(child) == "editing-stats":
-                slot.time_ms = count(text_of(child.find(namespace(child) + "editing-time")).strip())
+            for time in child[:] if child.tag == _STATISTICS else ():
+                if time.tag == _EDITING_TIME:
+                    slot.time_ms = count(text_of(time).strip())
 
     def confirm(self, slot: Slot, edited: bool) -> None:
         # The value is the step of the workflow in which the segment was confirmed.

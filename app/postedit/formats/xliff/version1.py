@@ -22,16 +22,14 @@ class Version1:
         )
         self._tool = tools.tool_of(unit)
         self.in_text = self._tool.in_text if self._tool else None
-        self._parent: Element | None = None
-        self._translatable = True
 
     def languages(self, unit: Element) -> tuple[str, str]:
-        return inherited(unit, "source-language") or "", inherited(unit, "target-language") or ""
+        return inherited(unit, "source-language"), inherited(unit, "target-language")
 
-    def slots(self, unit: Element) -> list[Slot]:
+    def slots(self, unit: Element, translatable: bool) -> list[Slot]:
         source = target = segmented = None
         rest = []
-        for child in unit:
+        for child in unit[:]:
             tag = child.tag
             if tag == self._source:
                 source = child
@@ -45,27 +43,21 @@ class Version1:
             return []
         attributes = dict(unit.items())
         own_id = attributes.get("id")
-        slots = self._segments(own_id, unit, segmented, target) if segmented is not None else []
+        slots = None if segmented is None else self._segments(own_id, unit, segmented, target)
         if not slots:
-            marks = self._marks(target) if target is not None and len(target) == 1 else []
-            # Some converters wrap the target of a unit with no seg-source in a segment marker.
-            whole = (
-                len(marks) == 1 and text_of(marks[0]) == text_of(target) and marks[0].getparent() is target
-            )
-            slots = [Slot(own_id, unit, source, marks[0] if whole else target)]
-        if (parent := unit.getparent()) is not self._parent:
-            self._parent, self._translatable = (
-                parent,
-                parent is None or inherited(parent, "translate") != "no",
-            )
-        locked = attributes["translate"] == "no" if "translate" in attributes else not self._translatable
+            slots = [
+                Slot(
+                    own_id,
+                    unit,
+                    source,
+                    self._unwrapped(target) if target is not None and len(target) else target,
+                )
+            ]
+        locked = attributes["translate"] == "no" if "translate" in attributes else not translatable
         state = None if target is None else target.get("state")
+        confirmed = attributes.get("approved") == "yes" or (state in _CONFIRMED if state else None)
         for slot in slots:
-            slot.locked = locked
-            if attributes.get("approved") == "yes":
-                slot.confirmed = True
-            elif state:
-                slot.confirmed = state in _CONFIRMED
+            slot.locked, slot.confirmed = locked, confirmed
         if "maxwidth" in attributes and len(slots) == 1 and attributes.get("size-unit", "char") == "char":
             slots[0].max_length = count(attributes["maxwidth"]) or None
         if rest:
@@ -74,7 +66,15 @@ class Version1:
             self._tool.annotate(slots, attributes, rest)
         return slots
 
+    def _unwrapped(self, target: Element) -> Element:
+        """Some converters wrap the target of a unit with no seg-source in a segment marker."""
+        only = target[0]
+        wraps = only.tag == self._mark and only.get("mtype") == "seg" and len(target) == 1
+        return only if wraps and not (target.text or "").strip() and not (only.tail or "").strip() else target
+
     def _marks(self, element: Element) -> list[Element]:
+        if len(element) == 1 and not len(only := element[0]):
+            return [only] if only.tag == self._mark and only.get("mtype") == "seg" else []
         return [mark for mark in element.iter(self._mark) if mark.get("mtype") == "seg"]
 
     def _segments(
@@ -92,28 +92,32 @@ class Version1:
         ]
 
     def _annotate(self, slots: list[Slot], children: list[Element]) -> None:
-        notes = tuple(
-            note for child in children if child.tag == self._note and (note := text_of(child).strip())
-        )
-        alternatives: dict[str | None, list[Element]] = {}
+        by_mark = {slot.source.get("mid"): slot for slot in slots} if len(slots) > 1 else {}
+        notes: list[str] = []
         for child in children:
-            if child.tag == self._alternative:
-                alternatives.setdefault(child.get("mid") if len(slots) > 1 else None, []).append(child)
-        for slot in slots:
-            slot.notes = notes
-            for alternative in alternatives.get(slot.source.get("mid") if len(slots) > 1 else None, ()):
-                source, target = alternative.find(self._source), alternative.find(self._target)
-                origin = (
-                    alternative.get("origin") or alternative.get("tool-id") or alternative.get("tool") or ""
-                )
-                rate = None if is_machine(origin) else percentage(alternative.get("match-quality"))
-                if rate and rate > (slot.match_rate or 0):
-                    slot.match_rate = rate
-                same = source is None or text_of(source).strip() == text_of(slot.source).strip()
-                if target is not None and same and text_of(target).strip():
-                    unnamed = origin.lower() in ("", "mt", "machine-trans", "machine translation")
-                    system = (MEMORY if rate and not origin else DEFAULT_SYSTEM) if unnamed else origin
-                    slot.offers += (Offer(system, target),)
+            if (tag := child.tag) == self._note:
+                notes += filter(None, [text_of(child).strip()])
+            elif tag == self._alternative and (
+                slot := by_mark.get(child.get("mid")) if by_mark else slots[0]
+            ):
+                self._offer(slot, child)
+        for slot in slots if notes else ():
+            slot.notes = tuple(notes)
+
+    def _offer(self, slot: Slot, alternative: Element) -> None:
+        parts = {part.tag: part for part in alternative[:]}
+        source, target = parts.get(self._source), parts.get(self._target)
+        if target is None or not text_of(target).strip():
+            return
+        facts = dict(alternative.items())
+        origin = facts.get("origin") or facts.get("tool-id") or facts.get("tool") or ""
+        rate = None if is_machine(origin) else percentage(facts.get("match-quality"))
+        if rate and rate > (slot.match_rate or 0):
+            slot.match_rate = rate
+        if source is None or text_of(source).strip() == text_of(slot.source).strip():
+            unnamed = origin.lower() in ("", "mt", "machine-trans", "machine translation")
+            system = (MEMORY if rate and not origin else DEFAULT_SYSTEM) if unnamed else origin
+            slot.offers += (Offer(system, target),)
 
     def target(self, slot: Slot, language: str) -> Element:
         """The element that holds the slot's translation, made if there is none."""
@@ -123,7 +127,9 @@ class Version1:
             file.set("target-language", language)
         if slot.target is not None:
             return slot.target
-        segmented, target = unit.find(self._segmented), unit.find(self._target)
+        segmented, target = (
+            next(unit.iterchildren(tag, reversed=True), None) for tag in (self._segmented, self._target)
+        )
         if target is None:
             target = add_after(slot.source if segmented is None else segmented, "target")
             target.attrib.update({} if self._tool else {"state": "needs-translation"})

@@ -17,26 +17,19 @@ class Version2:
         self._segment, self._source, self._target = (
             namespace(unit) + name for name in ("segment", "source", "target")
         )
-        self._parent: Element | None = None
-        self._translatable = True
 
     def languages(self, unit: Element) -> tuple[str, str]:
-        return inherited(unit, "srcLang") or "", inherited(unit, "trgLang") or ""
+        return inherited(unit, "srcLang"), inherited(unit, "trgLang")
 
-    def slots(self, unit: Element) -> list[Slot]:
-        if (parent := unit.getparent()) is not self._parent:
-            self._parent, self._translatable = (
-                parent,
-                parent is None or inherited(parent, "translate") != "no",
-            )
+    def slots(self, unit: Element, translatable: bool) -> list[Slot]:
         attributes = dict(unit.items())
-        locked = attributes["translate"] == "no" if "translate" in attributes else not self._translatable
+        locked = attributes["translate"] == "no" if "translate" in attributes else not translatable
         slots, rest = [], []
-        for child in unit:
+        for child in unit[:]:
             if child.tag != self._segment:
                 rest.append(child)
                 continue
-            parts = {part.tag: part for part in child}
+            parts = {part.tag: part for part in child[:]}
             if self._source in parts:
                 slot = Slot(attributes.get("id"), child, parts[self._source], parts.get(self._target), locked)
                 if state := child.get("state"):

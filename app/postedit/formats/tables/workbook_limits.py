@@ -1,0 +1,58 @@
+"""Refuses a small workbook that would fill the memory, before calamine sees it.
+
+Calamine makes every cell up to a sheet's last, and a copy of a shared string for each cell that shows it.
+"""
+
+import re
+import zipfile
+from collections import Counter
+from collections.abc import Iterator
+
+from postedit.core.segments import File
+from postedit.formats import limits, zips
+
+_COLUMN = re.compile(rb"""r\s*=\s*["']([A-Za-z]+)[0-9]""")
+_ROW = re.compile(rb"""r\s*=\s*["'][A-Za-z]*([0-9]{4,})""")
+_CELL_WITHOUT_PLACE = re.compile(rb"<c(?![^>]*\sr\s*=)[\s>/]")
+_SHARED = re.compile(rb"""["']s["'][^>]*>\s*<(?:\w+:)?v>([0-9]{1,9})<""")
+
+
+def check_workbook(file: File) -> None:
+    with zips.opened(file) as archive:
+        lengths = [
+            len(item)
+            for name in archive.namelist()
+            if name.lower().endswith("sharedstrings.xml")
+            for item in zips.member(archive, name).split(b"si>")[1::2]
+        ]
+        longest, text_bytes = max(lengths, default=0), 0
+        for info in archive.infolist():
+            columns, rows, unplaced = {b"A"}, 1, 0
+            for part in _sheet_parts(archive, info):
+                columns.update(_COLUMN.findall(part))
+                rows = max(
+                    rows, int(max(_ROW.findall(part), key=lambda row: (len(row), row), default=b"1")[:12])
+                )
+                if part.count(b"<c") > part.count(b"<c r=") + 20:
+                    unplaced = max(
+                        unplaced, *(len(_CELL_WITHOUT_PLACE.findall(row)) for row in part.split(b"<row"))
+                    )
+                if longest * info.file_size > 20 * limits.MAX_UNPACKED_BYTES:
+                    uses = Counter(map(int, _SHARED.findall(part)))
+                    text_bytes += sum(
+                        lengths[item] * count for item, count in uses.items() if item < len(lengths)
+                    )
+                    limits.check_unpacked(file.name, text_bytes)
+            last = max(columns, key=lambda letters: (len(letters), letters.upper()))[:5].upper()
+            width = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(last)))
+            limits.check_shape(file.name, rows, width + unplaced)
+
+
+def _sheet_parts(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Iterator[bytes]:
+    """Overlapping parts of a member, from its cells on. Any other member is only checked for its size."""
+    tail, is_sheet = b"", False
+    for chunk in zips.chunks(archive, info):
+        is_sheet = is_sheet or b"sheetData" in tail + chunk
+        if is_sheet:
+            yield tail + chunk
+        tail = chunk[-100:]
