@@ -22,6 +22,7 @@ def run(
     host: str, port: int, jobs: bool = True, prepare: "Callable[[Workbench, str], str] | None" = None
 ) -> None:
     """`prepare` is given the workbench and its address, and returns more lines to print."""
+    from postedit.services import accounts
     from postedit.services.signing_in import first_link
     from postedit.services.workbench import open_workbench
     from postedit.web import server
@@ -34,14 +35,14 @@ def run(
     ):
         url = server.address(bench, listener)
         more = prepare(bench, url) if prepare else ""
-        click.echo(f"postedit is at {url}", err=True)
+        click.echo(f"postedit is at {url}")
         if secret := first_link(bench):
             click.echo(
-                f"Manager, make your account with this one-time link: {url}/welcome/{secret}", err=True
+                f"Manager, make your account with this one-time link: {accounts.link(url, secret)}", err=True
             )
         elif prepare:
-            click.echo(f"Manager, sign in at: {url}/sign-in", err=True)
-        click.echo(more, err=True, nl=bool(more))
+            click.echo(f"Manager, sign in at: {url}/sign-in")
+        click.echo(more, nl=bool(more))
         server.serve(bench, listener)
 
 

@@ -191,7 +191,7 @@ def _ordered(pool: list[Item], design: Design, translator: int) -> list[Item]:
 def _split(
     pool: list[Item], orders: list[list[Item]], conditions: Sequence[str], design: Design, remarks: list[str]
 ) -> list[list[Place]]:
-    """Each translator gets one unbroken stretch. A segment goes to the share in which its middle word falls."""
+    """Each translator gets one unbroken stretch. A segment goes where its middle word falls."""
     work = [item for item in pool if not item.locked]
     shared = []
     if design.distribution == "overlap":
@@ -249,7 +249,7 @@ def _by_translator(
             remarks.append(f"Nobody works with: {', '.join(unused)}.")
         if alone := [name for name in conditions if sizes[name] == 1]:
             remarks.append(
-                f"System and translator cannot be told apart for {', '.join(alone)}: each has one translator, "
+                f"System and translator cannot be told apart for {', '.join(alone)}: each has one person, "
                 "so a difference may be the person's. A Latin square avoids this."
             )
     return places

@@ -1,4 +1,4 @@
-"""What a manager should look at in a unit. A flag changes no number; it only asks for a person's judgement."""
+"""What a manager should look at in a unit. A flag changes no number; it asks for a person's judgement."""
 
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple

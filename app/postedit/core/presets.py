@@ -10,7 +10,7 @@ from postedit.core.task import Task
 
 @dataclass(frozen=True, slots=True)
 class Setup:
-    """All that decides how a project runs, apart from its files and people. This is what a design file holds."""
+    """All that decides how a project runs, apart from its files and people: what a design file holds."""
 
     design: Design = field(default_factory=Design)
     task: Task = field(default_factory=Task)

@@ -78,3 +78,7 @@ def _account(tx: Transaction, account_id: int) -> Account:
     if account is None:
         raise NotFoundError("there is no such account")
     return account
+
+
+def link(base_url: str, secret: str) -> str:
+    return f"{base_url.rstrip('/')}/welcome/{secret}"

@@ -5,18 +5,19 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 
 from postedit.core.allocation import Item, Plan, allocate
+from postedit.core.archive import KeptSegment
 from postedit.core.errors import ConflictError, InputError, LimitError
 from postedit.core.measures import signature
 from postedit.core.presets import Setup
 from postedit.core.progress import Progress, silent
 from postedit.core.segments import Document, File, Segment
 from postedit.core.words import count_words
-from postedit.formats.reading import Hints, read_documents
+from postedit.formats.reading import Hints, read_documents, read_memory, read_terms
 from postedit.services import naming
 from postedit.services.access import Actor, Grant, audit
 from postedit.services.credentials import new_secret
 from postedit.services.workbench import Workbench
-from postedit.storage import assignments, projects
+from postedit.storage import assignments, glossary, kept, projects
 from postedit.storage.database import Transaction
 from postedit.storage.models.jobs import Job
 from postedit.storage.models.projects import Project
@@ -76,21 +77,38 @@ def plan(items: Sequence[Item], people: Sequence[str], setup: Setup) -> Plan:
 
 
 def create(
-    bench: Workbench, actor: Actor, new: NewProject, documents: Sequence[Document], job_id: int | None = None
+    bench: Workbench,
+    actor: Actor,
+    new: NewProject,
+    documents: Sequence[Document],
+    job_id: int | None = None,
+    glossaries: Sequence[File] = (),
+    memories: Sequence[File] = (),
 ) -> Created:
     """All or nothing. With `job_id`, that job is tied to the project in the same transaction."""
     segments = itemised(documents)
     planned = plan([item for item, _ in segments], new.people(), new.setup)
-    source_lang = new.source_lang or _the_one({d.source_lang for d in documents}, "source")
-    target_lang = new.target_lang or _the_one({d.target_lang for d in documents}, "target")
+    languages = (
+        naming.clean_language(
+            new.source_lang or _the_one({d.source_lang for d in documents}, "source"), "source"
+        ),
+        naming.clean_language(
+            new.target_lang or _the_one({d.target_lang for d in documents}, "target"), "target"
+        ),
+    )
+    terms = [term for file in glossaries for term in read_terms(file, *languages)]
+    memory = [entry for file in memories for entry in read_memory(file, *languages)]
     labels = (name for _, s in segments for own in (s.labels, *(d.labels for d in s.drafts)) for name in own)
     with bench.db.write() as tx:
         project = add_project(tx, actor, new.name, new.setup, job_id)
-        project.source_lang = naming.clean_language(source_lang, "source")
-        project.target_lang = naming.clean_language(target_lang, "target")
+        project.source_lang, project.target_lang = languages
         project.labels, project.deadline = tuple(dict.fromkeys(labels)), new.deadline
         projects.add_documents(tx, project.id, documents)
-        projects.add_segments(tx, project.id, segments)
+        glossary.replace_terms(tx, project.id, terms)
+        glossary.replace_memory(tx, project.id, memory)
+        kept.add_segments(
+            tx, project.id, (KeptSegment(i.number, i.document, i.words, s) for i, s in segments)
+        )
         _assign(tx, project, new, planned)
     bench.queue.wake_measuring()
     remarks = (f"{document.name}: {remark}" for document in documents for remark in document.remarks)

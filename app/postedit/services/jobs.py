@@ -61,6 +61,13 @@ def output_files(bench: Workbench, job: Job) -> list[File]:
         return jobs.files(tx, job.id, output=True)
 
 
+def output_file(bench: Workbench, job: Job) -> File:
+    files = output_files(bench, job)
+    if not files:
+        raise NotFoundError("this job made no file")
+    return files[0]
+
+
 def input_files(bench: Workbench, job: Job) -> list[File]:
     with bench.db.read() as tx:
         return jobs.files(tx, job.id, output=False)

@@ -2,6 +2,9 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
+
+from babel import Locale
 
 from postedit.core.errors import InputError
 from postedit.formats.languages import language_named
@@ -43,3 +46,9 @@ def clean_language(language: str, side: str) -> str:
         first, *rest = re.split("[-_]", language)
         return "-".join([first.lower(), *rest])
     raise InputError(f"the {side} language {language[:40]!r} is not known; give a code such as de or pt-BR")
+
+
+@cache
+def languages() -> list[str]:
+    """English names to suggest. Any other language is given by its code."""
+    return sorted(name for code, name in Locale("en").languages.items() if len(code) == 2)

@@ -58,7 +58,7 @@ def use_link(bench: Workbench, secret: str, email: str, password: str) -> str:
 
 
 def sign_in(bench: Workbench, email: str, password: str, address: str) -> str:
-    """Gives the session's secret. An unknown address takes as long, and is told the same, as a wrong password."""
+    """Gives the session's secret. An unknown address looks, and takes, the same as a wrong password."""
     email = email.strip().lower()
     account = _checked(bench, email, password, address)
     with bench.db.write() as tx:

@@ -30,6 +30,11 @@ def translators(bench: Workbench, grant: Grant) -> Sequence[Assignment]:
         return assignments.of_project(tx, grant.project.id)
 
 
+def translator(bench: Workbench, grant: Grant, assignment_id: int) -> Assignment:
+    with bench.db.read() as tx:
+        return assignment_in(tx, grant, assignment_id)
+
+
 def assignment_in(tx: Transaction, grant: Grant, assignment_id: int) -> Assignment:
     assignment = tx.get(Assignment, assignment_id)
     if assignment is None or assignment.project_id != grant.project.id:

@@ -70,7 +70,7 @@ def claim(
 
 
 def store(tx: Transaction, project_id: int, signature: str, derived: Sequence[Derived]) -> None:
-    """Keeps nothing made under settings that have since changed, or of an older log than is already measured."""
+    """Keeps nothing made under settings that have since changed, or of an older log than is measured."""
     current = select(Project.signature).where(Project.id == project_id).with_for_update(read=True)
     asked = UnitRow.id.in_([one.unit.id for one in derived])
     if tx.scalar(current) != signature:
@@ -155,7 +155,7 @@ def lacking(tx: Transaction, project_id: int, signature: str) -> int:
 
 
 def rows(tx: Transaction, assignment: Assignment) -> Iterator[tuple[int, str, str, dict[str, Cell]]]:
-    """Each unit's id, reason for exclusion, outcome and measures. Practice and what was handed on are left out."""
+    """Each unit's id, reason for exclusion, outcome and measures; not practice, nor what was handed on."""
     query = (
         select(UnitRow.id, UnitRow.excluded_because, UnitRow.outcome, MeasureRow.values)
         .join(MeasureRow, MeasureRow.unit_id == UnitRow.id)

@@ -7,8 +7,8 @@ from operator import itemgetter
 from sqlalchemy import and_, delete, func, insert, literal, or_, select
 
 from postedit.core.allocation import Item
-from postedit.core.segments import Document, Segment
-from postedit.storage.database import Transaction, insert_many
+from postedit.core.segments import Document
+from postedit.storage.database import Transaction
 from postedit.storage.logs import delete_events
 from postedit.storage.models.accounts import Account
 from postedit.storage.models.projects import (
@@ -17,18 +17,19 @@ from postedit.storage.models.projects import (
     DraftRow,
     MemoryRow,
     Project,
-    SegmentDetails,
     SegmentRow,
     Share,
     TermRow,
 )
 from postedit.storage.models.work import UnitRow
 
-_NO_DETAILS = SegmentDetails()
-
 
 def named(tx: Transaction, name: str) -> Project | None:
     return tx.scalar(select(Project).where(Project.name == name))
+
+
+def simulated(tx: Transaction) -> Project | None:
+    return tx.scalar(select(Project).where(Project.simulated).order_by(Project.id).limit(1))
 
 
 def by_enrolment_token(tx: Transaction, token: str) -> Project | None:
@@ -76,57 +77,6 @@ def add_documents(tx: Transaction, project_id: int, added: Iterable[Document]) -
             original=document.original.data,
         )
         for document in added
-    )
-
-
-def add_segments(
-    tx: Transaction, project_id: int, segments: Sequence[tuple[Item, Segment]], sourceless: Iterable[int] = ()
-) -> None:
-    """`sourceless` numbers the segments of imported work that came without a source."""
-    without_source = set(sourceless)
-
-    def details(segment: Segment) -> SegmentDetails | None:
-        found = SegmentDetails(
-            segment.references,
-            segment.labels,
-            segment.notes,
-            segment.max_length,
-            segment.match_rate,
-            segment.tags,
-        )
-        return None if found == _NO_DETAILS else found
-
-    insert_many(
-        tx,
-        SegmentRow,
-        (
-            {
-                "project_id": project_id,
-                "number": item.number,
-                "document": item.document,
-                "segment_id": segment.id,
-                "source": None if item.number in without_source else segment.source,
-                "locked": item.locked,
-                "words": item.words,
-                "details": details(segment),
-            }
-            for item, segment in segments
-        ),
-    )
-    insert_many(
-        tx,
-        DraftRow,
-        (
-            {
-                "project_id": project_id,
-                "segment_number": item.number,
-                "system": draft.system,
-                "text": draft.text,
-                "labels": draft.labels or None,
-            }
-            for item, segment in segments
-            for draft in segment.drafts
-        ),
     )
 
 

@@ -6,8 +6,9 @@ from typing import Annotated
 
 from fastapi import Depends, Path, Query, Request, UploadFile
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from starlette.datastructures import FormData
 
-from postedit.core.errors import ForbiddenError
+from postedit.core.errors import ForbiddenError, NotSignedInError
 from postedit.core.segments import File
 from postedit.services import access, credentials
 from postedit.services.access import Actor, Grant
@@ -108,3 +109,23 @@ def uploaded(uploads: list[UploadFile] | None) -> list[File]:
         for upload in uploads or ()
         if upload.filename
     ]
+
+
+async def _form(request: Request) -> FormData:
+    return await request.form()
+
+
+WholeForm = Annotated[FormData, Depends(_form)]
+"""For a form whose fields depend on what is in it."""
+
+
+def client_address(request: Request) -> str:
+    return request.client.host if request.client else ""
+
+
+def visitor(request: Request, bench: Workbench) -> Actor | None:
+    """For a page that anyone may see."""
+    try:
+        return _actor(request, bench)
+    except NotSignedInError:
+        return None

@@ -49,7 +49,8 @@ class Guards:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
-            return await self.app(scope, receive, send)
+            await self.app(scope, receive, send)
+            return
         if self.root:
             # A proxy may pass the sub-path on or strip it.
             scope["root_path"] = self.root

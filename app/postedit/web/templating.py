@@ -77,7 +77,7 @@ templates.filters["markdown"] = lambda text: Markup(markdown.render(text))
 
 
 def page(request: Request, template: str, status: int = 200, /, **context: Any) -> Response:
-    """Templates get `root` (the sub-path, to put before every path), `nonce`, `csrf`, `actor` and `asset()`."""
+    """Templates get `root` (the sub-path, put before every path), `nonce`, `csrf`, `actor` and `asset()`."""
     root = request.scope.get("root_path", "")
     secret = request.cookies.get(COOKIE, "")
     shared = {
@@ -86,6 +86,7 @@ def page(request: Request, template: str, status: int = 200, /, **context: Any) 
         "nonce": request.state.nonce,
         "csrf": csrf_token(secret),
         "actor": getattr(request.state, "actor", None),
+        "saved": request.query_params.get("saved", ""),
         "asset": lambda name: f"{root}/static/{name}?v={__version__}",
     }
     return HTMLResponse(templates.get_template(template).render(shared | context), status)

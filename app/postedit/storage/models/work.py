@@ -1,12 +1,12 @@
 """Who does what, and how far they are."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from datetime import datetime
 
 from sqlalchemy import Index, UniqueConstraint, text
 from sqlalchemy.orm import Mapped, mapped_column
 
+from postedit.core.archive import ImportedUnit
 from postedit.core.units import Mode, Status
 from postedit.storage.models.base import NEVER_REUSE_IDS, Base, Id, Json, SafeText, child_of
 
@@ -46,16 +46,6 @@ class Assignment(Base):
         return f"P{self.number:02}"
 
 
-@dataclass(frozen=True, slots=True)
-class ImportedUnit:
-    """What another tool's log says of a unit, beyond its segment and draft."""
-
-    position: int | None = None
-    labels: Mapping[str, str] = field(default_factory=dict)
-    source_lang: str = ""
-    target_lang: str = ""
-
-
 class UnitRow(Base):
     __tablename__ = "units"
     __table_args__ = (
@@ -83,7 +73,7 @@ class UnitRow(Base):
     mode: Mapped[Mode] = mapped_column(SafeText)
     practice: Mapped[bool] = mapped_column(default=False)
     handed_on: Mapped[bool] = mapped_column(default=False)
-    """Given to someone else while unfinished. It is no longer offered, but work on it that arrives is kept."""
+    """Given to someone else while unfinished. It is no longer offered, but work that arrives is kept."""
     words: Mapped[int]
     status: Mapped[Status] = mapped_column(SafeText)
     revision: Mapped[int] = mapped_column(default=1)

@@ -1,0 +1,109 @@
+"""`postedit create`."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, get_args
+
+import click
+from click.core import ParameterSource
+
+from postedit.cli.inputs import input_files
+from postedit.cli.measure_options import measure_options
+from postedit.cli.streams import EXISTING_FILE, output_option, progress_bar, write_table
+from postedit.core.design import Distribution
+from postedit.core.options import MeasureOptions
+from postedit.core.presets import PRESETS
+from postedit.core.segments import File
+from postedit.core.tables import Column, Table
+from postedit.core.units import Mode
+
+DEFAULT_URL = "http://127.0.0.1:8000"
+
+url_option = click.option(
+    "--url", metavar="BASE", help=f"What links start with.  [default: POSTEDIT_URL, or {DEFAULT_URL}]"
+)
+
+
+@click.command("create")
+@click.argument("name")
+@input_files
+@click.option("--source-lang", default="", metavar="L", help="The source language, unless the files say it.")
+@click.option(
+    "--translator", "translators", multiple=True, metavar="T", help="A translator's name. Repeat it."
+)
+@click.option(
+    "--open-places", default=0, metavar="N", help="Places for participants who come by one open link."
+)
+@click.option(
+    "--preset", type=click.Choice(list(PRESETS)), default="standard", help="The usual settings to start from."
+)
+@click.option(
+    "--design", "design_file", type=EXISTING_FILE, help="A design file to start from, in place of a preset."
+)
+@click.option(
+    "--distribution", type=click.Choice(get_args(Distribution)), help="Who gets what.  [default: all]"
+)
+@click.option(
+    "--mode", type=click.Choice(get_args(Mode)), help="What is done with a segment.  [default: post-edit]"
+)
+@click.option(
+    "--from-scratch", is_flag=True, default=None, help="Add translating from scratch as a condition."
+)
+@click.option("--shuffle", is_flag=True, default=None, help="Give each translator their own order.")
+@click.option("--seed", type=int, metavar="N", help="The seed of everything drawn by lot.  [default: 1]")
+@click.option("--sample-words", type=int, metavar="N", help="Use a random sample of this many words.")
+@click.option("--practice", type=int, metavar="N", help="Use the first N segments for practice.")
+@click.option("--glossary", multiple=True, type=EXISTING_FILE, help="Terms, as TBX or a table.")
+@click.option("--memory", multiple=True, type=EXISTING_FILE, help="A translation memory, as TMX.")
+@measure_options
+@url_option
+@output_option
+def command(
+    name: str,
+    files: list[File],
+    roles: dict[str, str],
+    source_lang: str,
+    translators: tuple[str, ...],
+    open_places: int,
+    preset: str,
+    design_file: Path | None,
+    glossary: tuple[Path, ...],
+    memory: tuple[Path, ...],
+    options: MeasureOptions,
+    url: str | None,
+    output: Path | None,
+    **design: Any,
+) -> None:
+    """Set a project up, and print each translator's link."""
+    from postedit.services import access, creation, design_files, team
+    from postedit.services.files import load
+    from postedit.services.workbench import open_workbench
+
+    setup = design_files.read(load([design_file])[0]) if design_file else PRESETS[preset].setup
+    source_of = click.get_current_context().get_parameter_source
+    typed = {
+        field: getattr(options, field)
+        for field in options.__slots__
+        if field != "target_lang" and source_of(field) is not ParameterSource.DEFAULT
+    }
+    setup = replace(
+        setup,
+        design=replace(
+            setup.design, **{field: value for field, value in design.items() if value is not None}
+        ),
+        options=replace(setup.options, **typed),
+    )
+    new = creation.NewProject(name, source_lang, options.target_lang, translators, open_places, setup, roles)
+    with progress_bar("Reading") as progress:
+        documents = creation.read(files, new, progress)
+    with open_workbench() as bench:
+        created = creation.create(
+            bench, access.OPERATOR, new, documents, glossaries=load(glossary), memories=load(memory)
+        )
+        grant = access.grant(bench, access.OPERATOR, created.project_id)
+        base = url or bench.settings.url or DEFAULT_URL
+        rows = [(one.translator, team.link(base, one)) for one in team.translators(bench, grant) if one.token]
+        rows += [("open link", team.open_link(base, grant.project))] * bool(open_places)
+    for remark in created.remarks:
+        click.echo(remark, err=True)
+    write_table(Table("links", [Column("translator"), Column("link")], rows), output)

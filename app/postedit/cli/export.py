@@ -1,0 +1,80 @@
+"""`postedit export`."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import get_args
+
+import click
+
+from postedit.cli.streams import progress_bar, write_bytes
+from postedit.core.exports import TABLE_KINDS, Kind
+
+
+@click.command("export")
+@click.argument("name")
+@click.argument("kind", type=click.Choice(get_args(Kind)))
+@click.option(
+    "--translator",
+    "translators",
+    multiple=True,
+    metavar="T",
+    help="Whose version goes into the translation where several did a segment. Repeat it for second choices.",
+)
+@click.option(
+    "--system", default="", help="Which system's version goes in, where one translator did several."
+)
+@click.option(
+    "--format",
+    help="csv, tsv, xlsx, jsonl or parquet; for a translation also original, tmx or txt. By default it follows from -o.",
+)
+@click.option(
+    "--pseudonymise",
+    "--pseudonymize",
+    "pseudonymise",
+    is_flag=True,
+    help="Name translators P01, P02 and so on.",
+)
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(path_type=Path),
+    help="The file or folder to write to, instead of standard output.",
+)
+def command(
+    name: str,
+    kind: Kind,
+    translators: tuple[str, ...],
+    system: str,
+    format: str | None,
+    pseudonymise: bool,
+    output: Path | None,
+) -> None:
+    """Write a project's results. Several files come as a zip, or go into the folder that -o names."""
+    from postedit.services import access, exports, translation, unit_measures
+    from postedit.services.workbench import open_workbench
+
+    extension = output.suffix.lstrip(".").lower() if output else ""
+    with open_workbench() as bench:
+        grant = replace(access.grant_by_name(bench, name), pseudonymous=pseudonymise)
+        if kind == "measures":
+            with progress_bar("Measuring") as progress:
+                unit_measures.bring_up_to_date(bench, grant.project.id, progress)
+        if kind == "translation":
+            format = format or translation.format_for(bench, grant, extension)
+        elif kind in TABLE_KINDS and output:
+            format = format or extension
+        made = exports.export(bench, grant, kind, format, translation.Preference(translators, system))
+        if made.files is None or output is None:
+            write_bytes(made.chunks, output)
+        elif extension == "zip":
+            write_bytes(made.zipped(), output)
+        elif output.is_dir() or not extension:
+            for file in made.files:
+                (output / file.name).parent.mkdir(parents=True, exist_ok=True)
+                write_bytes([file.data], output / file.name)
+        elif made.name.endswith(".zip"):
+            raise click.UsageError("this export has several files: give -o a .zip or a folder")
+        else:
+            write_bytes(made.chunks, output)
+    if made.remark:
+        click.echo(made.remark, err=True)

@@ -1,0 +1,47 @@
+"""`postedit import`."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+import click
+
+from postedit.cli.inputs import input_files
+from postedit.cli.measure_options import measure_options
+from postedit.core.errors import NotFoundError
+from postedit.core.options import MeasureOptions
+from postedit.core.segments import File
+
+
+@click.command("import")
+@click.argument("name")
+@input_files
+@click.option("--source-lang", default="", metavar="L", help="The source language, unless the files say it.")
+@click.option(
+    "--translator", default="", metavar="T", help="Who did the work, in place of what the files say."
+)
+@measure_options
+def command(
+    name: str,
+    files: list[File],
+    roles: dict[str, str],
+    source_lang: str,
+    translator: str,
+    options: MeasureOptions,
+) -> None:
+    """Bring finished work from another tool, or an archive, into a project, which is made if it is new."""
+    from postedit.services import access, importing
+    from postedit.services.workbench import open_workbench
+
+    request = importing.Import(
+        name, source_lang, options.target_lang, translator, roles, replace(options, target_lang="")
+    )
+    with open_workbench() as bench:
+        who: access.Actor | access.Grant = access.OPERATOR
+        with suppress(NotFoundError):
+            who = access.grant_by_name(bench, name)
+        if isinstance(who, access.Grant) and request.options not in (MeasureOptions(), who.project.options):
+            raise click.UsageError(
+                f"{name!r} has measure settings of its own; change them on its settings page"
+            )
+        importing.import_files(bench, who, request, files)
+    click.echo(f"Imported into {name!r}.", err=True)

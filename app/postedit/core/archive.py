@@ -1,0 +1,103 @@
+"""A whole project as plain values, free of any installation's ids and secrets.
+
+These fields are the archive format: a change to them needs a new version in `formats.archive`.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date, datetime
+
+from postedit.core.events import Visit
+from postedit.core.presets import Setup
+from postedit.core.rating import RatingRule
+from postedit.core.segments import ColumnReading, File, MemoryEntry, Segment, Term
+from postedit.core.units import Mode, Status
+
+
+@dataclass(frozen=True, slots=True)
+class ImportedUnit:
+    """What another tool's log says of a unit, beyond its segment and draft."""
+
+    position: int | None = None
+    labels: Mapping[str, str] = field(default_factory=dict)
+    source_lang: str = ""
+    target_lang: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class KeptTranslator:
+    number: int
+    name: str
+    consented_at: datetime | None = None
+    consent_text: str = ""
+    answers: Mapping[str, str] = field(default_factory=dict)
+    excluded_because: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class KeptDocument:
+    name: str
+    format: str
+    file_name: str
+    columns: tuple[ColumnReading, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class KeptSegment:
+    number: int
+    document: str
+    words: int
+    segment: Segment
+    has_source: bool = True
+    """False only in imported work that came without it."""
+
+
+@dataclass(frozen=True, slots=True)
+class KeptUnit:
+    translator: int
+    segment: int
+    """Both by their `number`."""
+    system: str
+    mode: Mode
+    status: Status
+    words: int
+    text: str | None = None
+    answers: Mapping[str, str] | None = None
+    visits: Sequence[Visit] = ()
+    standings: Sequence[str] = ()
+    """For each visit: empty, `overtaken` or `refused`."""
+    practice: bool = False
+    handed_on: bool = False
+    excluded_because: str = ""
+    outcome: str = ""
+    imported: ImportedUnit | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class KeptProject:
+    name: str
+    source_lang: str
+    target_lang: str
+    setup: Setup
+    rating_rule: RatingRule
+    translators: Sequence[KeptTranslator]
+    documents: Sequence[KeptDocument] = ()
+    attachments: Sequence[str] = ()
+    labels: tuple[str, ...] = ()
+    questions: tuple[str, ...] = ()
+    simulated: bool = False
+    deadline: date | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Archive:
+    """The streams can be read once, in the order given here."""
+
+    project: KeptProject
+    originals: Iterable[bytes]
+    attachments: Iterable[File]
+    terms: Iterable[Term]
+    memory: Iterable[MemoryEntry]
+    segments: Iterable[KeptSegment]
+    units: Iterable[KeptUnit]
+    """Each translator's in the order shown."""

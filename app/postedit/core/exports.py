@@ -1,0 +1,17 @@
+"""What a project can be exported as."""
+
+from typing import Literal
+
+Kind = Literal[
+    "measures",
+    "events",
+    "questionnaires",
+    "dictionary",
+    "translation",
+    "pet",
+    "translog",
+    "tprdb",
+    "archive",
+    "design",
+]
+TABLE_KINDS = ("measures", "events", "questionnaires", "dictionary")

@@ -1,0 +1,95 @@
+"""The project archive: a zip of JSON, which docs/archive.md describes."""
+
+import io
+import zipfile
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import TypeVar
+
+import msgspec
+
+from postedit.core.archive import Archive, KeptProject, KeptSegment, KeptUnit
+from postedit.core.errors import InputError
+from postedit.core.segments import File, MemoryEntry, Term
+from postedit.formats import zips
+from postedit.formats.spool import Spool
+
+T = TypeVar("T")
+
+VERSION = 1
+MANIFEST = "postedit-archive.json"
+
+
+class _Manifest(msgspec.Struct):
+    version: int
+    project: msgspec.Raw
+
+
+def is_archive(file: File) -> bool:
+    if not file.data.startswith(b"PK"):
+        return False
+    with zips.opened(file) as packed:
+        return MANIFEST in packed.NameToInfo
+
+
+def write(archive: Archive) -> Iterator[bytes]:
+    spool, encoder = Spool(), msgspec.json.Encoder()
+    with zipfile.ZipFile(spool, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as packed:
+        manifest = encoder.encode({"version": VERSION, "project": archive.project})
+        packed.writestr(MANIFEST, msgspec.json.format(manifest))
+        whole = {"documents": archive.originals, "attachments": (file.data for file in archive.attachments)}
+        for folder, contents in whole.items():
+            for number, data in enumerate(contents, 1):
+                packed.writestr(f"{folder}/{number}", data)
+                yield spool.drain()
+        for name in ("terms", "memory", "segments", "units"):
+            records = iter(getattr(archive, name))
+            with packed.open(f"{name}.jsonl", "w", force_zip64=True) as lines:
+                while batch := list(islice(records, 100)):
+                    lines.write(encoder.encode_lines(batch))
+                    yield spool.drain()
+    yield spool.drain()
+
+
+def read(file: File) -> Archive:
+    manifest = _decoded(file, MANIFEST, _member(file, MANIFEST), msgspec.json.Decoder(_Manifest))
+    if manifest.version > VERSION:
+        raise InputError(
+            f"the archive has version {manifest.version}, from a newer postedit; upgrade to open it",
+            file=file.name,
+        )
+    project = _decoded(file, MANIFEST, bytes(manifest.project), msgspec.json.Decoder(KeptProject))
+    return Archive(
+        project,
+        (_member(file, f"documents/{number}") for number in range(1, len(project.documents) + 1)),
+        (
+            File(name, _member(file, f"attachments/{number}"))
+            for number, name in enumerate(project.attachments, 1)
+        ),
+        _lines(file, "terms.jsonl", Term),
+        _lines(file, "memory.jsonl", MemoryEntry),
+        _lines(file, "segments.jsonl", KeptSegment),
+        _lines(file, "units.jsonl", KeptUnit),
+    )
+
+
+def _member(file: File, name: str) -> bytes:
+    with zips.opened(file) as packed:
+        return zips.member(packed, name)
+
+
+def _lines(file: File, name: str, shape: type[T]) -> Iterable[T]:
+    decoder = msgspec.json.Decoder(shape)
+    with zips.opened(file) as packed:
+        if name not in packed.NameToInfo:
+            raise InputError(f"the archive lacks {name}", file=file.name)
+        for number, line in enumerate(io.BufferedReader(packed.open(name)), 1):  # type: ignore[type-var]
+            if line.strip():
+                yield _decoded(file, f"{name}, line {number}", line, decoder)
+
+
+def _decoded(file: File, place: str, data: bytes, decoder: msgspec.json.Decoder[T]) -> T:
+    try:
+        return decoder.decode(data)
+    except (msgspec.MsgspecError, ValueError, RecursionError) as error:
+        raise InputError(str(error), file=file.name, place=place) from None

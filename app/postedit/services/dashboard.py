@@ -1,0 +1,208 @@
+"""How far a project is, and what it shows so far."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import astuple, dataclass
+from datetime import datetime, timedelta
+
+from postedit.core.clock import now
+from postedit.core.measures.declaration import ratio
+from postedit.services import unit_list
+from postedit.services.access import Actor, Grant
+from postedit.services.paging import Page, Paging
+from postedit.services.unit_list import UnitResult
+from postedit.services.unit_measures import FINISHED
+from postedit.services.workbench import Workbench
+from postedit.storage import assignments, jobs, measures, overview, projects
+from postedit.storage.models.projects import Project
+from postedit.storage.models.work import Assignment
+
+WORKING_WITHIN = timedelta(minutes=2)
+
+
+@dataclass(frozen=True, slots=True)
+class Sums:
+    """Of confirmed units. Each denominator counts only the units that have its numerator."""
+
+    units: int = 0
+    words: int = 0
+    work_ms: int = 0
+    timed_words: int = 0
+    pause_ms: int = 0
+    paused_time_ms: int = 0
+    keystrokes: int = 0
+    keyed_words: int = 0
+    hter_edits: int = 0
+    hter_words: int = 0
+    given_sum: int = 0
+    given_count: int = 0
+    derived_sum: int = 0
+    derived_count: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """Rates are ratios of sums, and the two ratings are means. An empty translator or system stands for all."""
+
+    translator: str
+    system: str
+    units: int
+    words: int
+    words_per_hour: float | None
+    keys_per_word: float | None
+    pause_ratio: float | None
+    hter: float | None
+    rating_given: float | None
+    rating_derived: float | None
+
+
+@dataclass(slots=True)
+class Done:
+    """Practice and locked segments are not counted."""
+
+    units: int = 0
+    words: int = 0
+    units_confirmed: int = 0
+    words_confirmed: int = 0
+
+    def count(self, status: str, units: int, words: int) -> None:
+        if status != "locked":
+            self.units, self.words = self.units + units, self.words + int(words)
+        if status == "confirmed":
+            self.units_confirmed, self.words_confirmed = (
+                self.units_confirmed + units,
+                self.words_confirmed + int(words),
+            )
+
+
+@dataclass(frozen=True, slots=True)
+class TranslatorProgress:
+    id: int
+    name: str
+    state: str
+    """`open place`, `declined`, `finished`, `no link`, `not begun`, `working` or `away`."""
+    done: Done
+    last_seen_at: datetime | None
+    words_per_hour: float | None
+    hours_left: float | None
+    """Of work, at their speed so far."""
+    expected_finish: datetime | None
+    """At their pace by the calendar since they began."""
+    late: bool
+    excluded_because: str
+
+
+@dataclass(frozen=True, slots=True)
+class Dashboard:
+    done: Done
+    translators: list[TranslatorProgress]
+    total: Group
+    by_system: list[Group]
+    by_translator: list[Group]
+    """Each translator with each system."""
+    flag_counts: dict[str, int]
+    flagged: list[UnitResult]
+    unmeasured: int
+    """Finished units that wait for their measures, and are not yet in the sums."""
+    failed_jobs: list[str]
+    signature: str
+
+
+def project_list(
+    bench: Workbench, actor: Actor, paging: Paging, search: str, archived: bool
+) -> Page[tuple[Project, Done]]:
+    with bench.db.read() as tx:
+        account_id = None if actor.is_administrator else actor.id
+        found, total = projects.listed(tx, account_id, search, archived, paging.offset, paging.limit)
+        done = {project.id: Done() for project in found}
+        for project_id, _, *counts in overview.progress(tx, list(done)):
+            done[project_id].count(*counts)
+    return Page([(project, done[project.id]) for project in found], total, paging)
+
+
+def dashboard(bench: Workbench, grant: Grant) -> Dashboard:
+    with bench.db.read() as tx:
+        project = tx.get(Project, grant.project.id) or grant.project
+        people = assignments.of_project(tx, project.id)
+        done, own = Done(), {person.id: Done() for person in people}
+        for _, assignment_id, *counts in overview.progress(tx, [project.id]):
+            done.count(*counts)
+            own[assignment_id].count(*counts)
+        cells: dict[int, dict[str, Sums]] = {person.id: {} for person in people}
+        for assignment_id, system, *numbers in overview.sums(tx, project.id):
+            cells[assignment_id][system] = Sums(*(int(number or 0) for number in numbers))
+        counted = [person for person in people if not person.excluded_because]
+        entries = [
+            (grant.name_of(p), system, sums) for p in counted for system, sums in sorted(cells[p.id].items())
+        ]
+        systems = sorted({system for _, system, _ in entries})
+        return Dashboard(
+            done,
+            [
+                _progress(grant, p, own[p.id], _group("", "", cells[p.id].values()).words_per_hour)
+                for p in people
+            ],
+            _group("", "", (sums for *_, sums in entries)),
+            [_group("", system, (sums for _, name, sums in entries if name == system)) for system in systems],
+            [_group(translator, system, [sums]) for translator, system, sums in entries],
+            overview.flag_counts(tx, project.id),
+            unit_list.results(tx, grant, overview.newest_flagged(tx, project.id, 8)),
+            measures.stale_count(tx, project.id, FINISHED),
+            [f"{job.title}: {job.error}" for job in jobs.of_project(tx, project.id, ["failed"])],
+            project.signature,
+        )
+
+
+def _group(translator: str, system: str, parts: Iterable[Sums]) -> Group:
+    columns: Iterable[Sequence[int]] = zip(*map(astuple, parts), strict=True)
+    s = Sums(*map(sum, columns))
+    return Group(
+        translator,
+        system,
+        s.units,
+        s.words,
+        ratio(s.timed_words * 3_600_000, s.work_ms) if s.timed_words else None,
+        ratio(s.keystrokes, s.keyed_words),
+        ratio(s.pause_ms, s.paused_time_ms),
+        ratio(s.hter_edits, s.hter_words),
+        ratio(s.given_sum, s.given_count),
+        ratio(s.derived_sum, s.derived_count),
+    )
+
+
+def _progress(grant: Grant, person: Assignment, done: Done, speed: float | None) -> TranslatorProgress:
+    state, left = _state(person, done), done.words - done.words_confirmed
+    finish = None
+    if state in ("working", "away") and person.consented_at and done.words_confirmed:
+        days = (now() - person.consented_at) / timedelta(days=1) * left / done.words_confirmed
+        finish = now() + timedelta(days=min(days, 3650))
+    deadline = grant.project.deadline
+    late = bool(
+        deadline and state in ("not begun", "working", "away") and (finish or now()).date() > deadline
+    )
+    hours_left = ratio(left, speed) if left else None
+    return TranslatorProgress(
+        person.id,
+        grant.name_of(person),
+        state,
+        done,
+        person.last_seen_at,
+        speed,
+        hours_left,
+        finish,
+        late,
+        person.excluded_because,
+    )
+
+
+def _state(person: Assignment, done: Done) -> str:
+    if person.vacant:
+        return "open place"
+    if person.declined_at and not person.consented_at:
+        return "declined"
+    if done.units_confirmed and done.units_confirmed == done.units:
+        return "finished"
+    if person.token is None:
+        return "no link"
+    if person.consented_at is None:
+        return "not begun"
+    return "working" if now() - (person.last_seen_at or person.consented_at) < WORKING_WITHIN else "away"

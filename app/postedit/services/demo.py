@@ -1,0 +1,88 @@
+"""A sample project. Its texts and both engines' MT were written for it, and the work in it is simulated."""
+
+import csv
+import random
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from importlib.resources import files
+
+from postedit.core.allocation import Place
+from postedit.core.archive import KeptUnit
+from postedit.core.clock import now
+from postedit.core.design import Design
+from postedit.core.events import Visit
+from postedit.core.presets import Setup
+from postedit.core.segments import File, Term
+from postedit.core.simulation import simulated_events
+from postedit.core.task import Task
+from postedit.services import access, creation, team
+from postedit.services.workbench import Workbench
+from postedit.storage import glossary, kept, projects
+from postedit.storage.models.projects import Project
+from postedit.storage.models.work import Assignment
+
+NAME = "Demo"
+SIMULATED = {"Simulated A": 0.85, "Simulated B": 1.0, "Simulated C": 1.3, "Simulated D": 1.1}
+TERMS = (
+    Term("frame", "cuadro"),
+    Term("frame", "marco", forbidden=True, note="That is a picture's frame."),
+    Term("saddle", "sillín"),
+    Term("brake lever", "maneta de freno"),
+    Term("link", "eslabón"),
+)
+INSTRUCTIONS = (
+    "This is a sample project: a bicycle's manual, from English into Spanish. Correct each machine translation "
+    "until you would publish it, and change no more than you must.\n\n"
+    "You need no Spanish to try it. Change a word, confirm, and watch the manager's page."
+)
+
+
+def add_demo(bench: Workbench, base_url: str) -> str | None:
+    """Makes the project unless it is there, and gives its translator's link."""
+    with bench.db.read() as tx:
+        made = projects.simulated(tx)
+    grant = access.grant(bench, access.OPERATOR, made.id if made else _create(bench))
+    return team.link(base_url, team.translators(bench, grant)[0])
+
+
+def _create(bench: Workbench) -> int:
+    file = File("manual.tsv", files(__package__).joinpath("demo.tsv").read_bytes())
+    roles = {"Engine A": "mt", "Engine B": "mt", "post_edit": "ignore"}
+    setup = Setup(Design("latin-square"), Task(instructions=INSTRUCTIONS))
+    new = creation.NewProject(NAME, "en", "es", ("You",), setup=setup, roles=roles)
+    documents = creation.read([file], new)
+    project_id = creation.create(bench, access.OPERATOR, new, documents).project_id
+    plan = creation.plan([item for item, _ in creation.itemised(documents)], ["You", *SIMULATED], setup)
+    rows = list(csv.DictReader(file.data.decode().splitlines(), delimiter="\t"))
+    with bench.db.write() as tx:
+        tx.get_one(Project, project_id).simulated = True
+        glossary.replace_terms(tx, project_id, TERMS)
+        for number, (name, pace) in enumerate(SIMULATED.items(), 2):
+            person = Assignment(project_id=project_id, number=number, translator=name)
+            tx.add(person)
+            tx.flush()
+            kept.add_units(tx, {number: person}, _work(number, plan.places[number - 1], rows, pace))
+    bench.queue.wake_measuring()
+    return project_id
+
+
+def _work(
+    number: int, places: Sequence[Place], rows: Sequence[dict[str, str]], pace: float
+) -> Iterator[KeptUnit]:
+    lots = random.Random(number)
+    for item, system, _ in places:
+        mt, final = rows[item.number - 1][system], rows[item.number - 1]["post_edit"]
+        likeness = SequenceMatcher(None, mt.split(), final.split()).ratio() + lots.uniform(-0.1, 0.1)
+        rating = 4 if mt == final else 3 if likeness > 0.65 else 2 if likeness > 0.35 else 1
+        visit = Visit(simulated_events(mt, final, rating, lots, pace), now(), "simulated")
+        yield KeptUnit(
+            number,
+            item.number,
+            system,
+            "post-edit",
+            "confirmed",
+            item.words,
+            final,
+            {"rating": str(rating)},
+            [visit],
+        )

@@ -1,0 +1,150 @@
+"""Everything that leaves a project as a file. Each is streamed from one snapshot, and audited."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import chain, islice
+
+from postedit.core.archive import Archive, KeptDocument, KeptProject, KeptTranslator
+from postedit.core.errors import ConflictError
+from postedit.core.events import Visit
+from postedit.core.exports import Kind
+from postedit.core.measures import COLUMNS
+from postedit.core.presets import Setup
+from postedit.core.segments import File
+from postedit.core.tables import Table
+from postedit.core.units import Unit
+from postedit.formats import archive as archives
+from postedit.formats import research
+from postedit.formats.table_output import dictionary_table, table_chunks
+from postedit.formats.writing import write_zip
+from postedit.formats.zips import safe_path
+from postedit.services import creation, design_files, results
+from postedit.services.access import Grant, audit
+from postedit.services.translation import Preference, translation
+from postedit.services.workbench import Workbench
+from postedit.storage import assignments, glossary, kept, logs, projects
+
+_LOG_WRITERS = {"pet": research.pet_logs, "translog": research.translog_logs, "tprdb": research.tprdb_tables}
+
+
+@dataclass(frozen=True, slots=True)
+class Download:
+    name: str
+    chunks: Iterable[bytes]
+    remark: str = ""
+    files: Iterable[File] | None = None
+    """Where the export is a set of files, those files, to be read in place of `chunks`."""
+
+    def zipped(self) -> Iterable[bytes]:
+        return self.chunks if self.files is None else write_zip(self.files)
+
+
+def export(
+    bench: Workbench,
+    grant: Grant,
+    kind: Kind,
+    format: str | None = None,
+    preference: Preference | None = None,
+) -> Download:
+    """One file; several come in a zip. The measures are those stored, so bring them up to date first."""
+    project, name = grant.project, f"{grant.project.name} {kind}"
+    if kind == "translation":
+        made = translation(bench, grant, preference or Preference(), format or "original")
+        remark = f"Segments with no confirmed translation, left as they came: {made.unfinished:,}."
+        download = replace(_packed(name, made.files), remark=remark if made.unfinished else "")
+    elif kind in _LOG_WRITERS:
+        download = _packed(name, _LOG_WRITERS[kind](_units(bench, grant), project.options))
+    elif kind == "archive":
+        download = Download(f"{name}.zip", _archive_chunks(bench, grant))
+    elif kind == "design":
+        download = Download(f"{name}.json", [design_files.write(creation.setup_of(project))])
+    else:
+        download = Download(
+            f"{name}.{format or 'csv'}", table_chunks(_table(bench, grant, kind), format or "csv")
+        )
+    if download.files is None:
+        # The first piece is made now, so that a refusal comes before any response has begun.
+        chunks = iter(download.chunks)
+        download = replace(download, chunks=chain(list(islice(chunks, 1)), chunks))
+    with bench.db.write() as tx:
+        audit(tx, grant, "exported", f"{kind}{', pseudonymised' * grant.pseudonymous}")
+    return download
+
+
+def _table(bench: Workbench, grant: Grant, kind: Kind) -> Table:
+    if kind == "measures":
+        return results.stored_measures(bench, grant)
+    if kind == "events":
+        return research.events_table(_units(bench, grant))
+    if kind == "questionnaires":
+        return results.questionnaire_answers(bench, grant)
+    columns = {column.name: column for column in (*research.EVENT_COLUMNS, *COLUMNS, *results.REVIEW)}
+    return dictionary_table(columns.values())
+
+
+def _packed(name: str, files: Iterable[File]) -> Download:
+    files = (File(safe_path(file.name), file.data) for file in files)
+    first = list(islice(files, 2))
+    if not first:
+        raise ConflictError("the project has no work to export yet")
+    if len(first) == 1:
+        return Download(first[0].name.rpartition("/")[2], [first[0].data], files=first)
+    every = chain(first, files)
+    return Download(f"{name}.zip", write_zip(every), files=every)
+
+
+def _archive_chunks(bench: Workbench, grant: Grant) -> Iterator[bytes]:
+    project = grant.project
+    with bench.db.read() as tx:
+        people = assignments.of_project(tx, project.id)
+        documents, attachments = projects.documents(tx, project.id), glossary.attachments(tx, project.id)
+        names = {one.translator: grant.name_of(one) for one in people}
+        conditions = {
+            names[name]: value for name, value in project.design.conditions.items() if name in names
+        }
+        described = KeptProject(
+            project.name,
+            project.source_lang,
+            project.target_lang,
+            Setup(replace(project.design, conditions=conditions), project.task, project.options),
+            project.rating_rule,
+            [
+                KeptTranslator(
+                    p.number, grant.name_of(p), p.consented_at, p.consent_text, p.answers, p.excluded_because
+                )
+                for p in people
+            ],
+            [KeptDocument(one.name, one.format, one.file_name, one.columns) for one in documents],
+            [one.name for one in attachments],
+            project.labels,
+            project.questions,
+            project.simulated,
+            project.deadline,
+        )
+        units = (
+            replace(u, visits=_visits(grant, u.visits)) for person in people for u in kept.units(tx, person)
+        )
+        yield from archives.write(
+            Archive(
+                described,
+                (one.original for one in documents),
+                (File(one.name, one.data) for one in attachments),
+                glossary.terms(tx, project.id),
+                glossary.memory(tx, project.id),
+                kept.segments(tx, project.id),
+                units,
+            )
+        )
+
+
+def _units(bench: Workbench, grant: Grant) -> Iterator[Unit]:
+    with bench.db.read() as tx:
+        names = {one.id: grant.name_of(one) for one in assignments.of_project(tx, grant.project.id)}
+        for row, unit in logs.stream_units(tx, grant.project.id):
+            if not row.practice and (unit.visits or not row.handed_on):
+                yield replace(unit, translator=names[row.assignment_id], visits=_visits(grant, unit.visits))
+
+
+def _visits(grant: Grant, visits: Iterable[Visit]) -> list[Visit]:
+    """A browser's description can single a person out."""
+    return [replace(visit, browser="") if grant.pseudonymous else visit for visit in visits]

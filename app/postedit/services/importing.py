@@ -1,0 +1,221 @@
+"""Bringing finished work in: other tools' logs, or an archive. All of it or none."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from postedit.core.archive import Archive, ImportedUnit, KeptSegment, KeptUnit
+from postedit.core.errors import ConflictError, InputError
+from postedit.core.options import MeasureOptions
+from postedit.core.presets import Setup
+from postedit.core.questions import RATING
+from postedit.core.segments import Document, Draft, File, Segment
+from postedit.core.units import Unit
+from postedit.core.words import count_words
+from postedit.formats import archive as archives
+from postedit.formats.reading import Hints, read_work
+from postedit.services import creation, jobs, naming, unit_measures
+from postedit.services.access import Actor, Grant, audit, project_to_change
+from postedit.services.workbench import Workbench
+from postedit.storage import assignments, glossary, kept, projects
+from postedit.storage.database import Transaction
+from postedit.storage.models.jobs import Job
+from postedit.storage.models.projects import Attachment, Project
+from postedit.storage.models.work import Assignment
+
+
+@dataclass(frozen=True, slots=True)
+class Import:
+    name: str = ""
+    """Of the new project."""
+    source_lang: str = ""
+    target_lang: str = ""
+    translator: str = ""
+    """Who did the work, in place of what the files say."""
+    roles: Mapping[str, str] = field(default_factory=dict)
+    options: MeasureOptions = field(default_factory=MeasureOptions)
+
+
+def start(bench: Workbench, who: Actor | Grant, request: Import, files: Sequence[File]) -> Job:
+    return jobs.start(
+        bench, who, "add-work" if isinstance(who, Grant) else "import", "Importing", request, files
+    )
+
+
+def import_files(
+    bench: Workbench, who: Actor | Grant, request: Import, files: Sequence[File], job_id: int | None = None
+) -> int:
+    """Into the granted project, or else a new one. Gives the project's id."""
+    if not files:
+        raise InputError("give at least one log or archive")
+    if any(map(archives.is_archive, files)):
+        if len(files) > 1 or isinstance(who, Grant):
+            raise InputError(
+                "an archive is a whole project: import it alone, under a name that is not in use"
+            )
+        project_id = _restore(bench, who, request.name, files[0], job_id)
+    else:
+        source_lang = request.source_lang and naming.clean_language(request.source_lang, "source")
+        target_lang = request.target_lang and naming.clean_language(request.target_lang, "target")
+        units = read_work(files, Hints(source_lang, target_lang, request.roles))
+        if request.translator:
+            units = [replace(unit, translator=request.translator) for unit in units]
+        with bench.db.write() as tx:
+            if isinstance(who, Grant):
+                project = project_to_change(tx, who)
+                audit(tx, who, "imported work", f"{len(units)} units")
+            else:
+                project = creation.add_project(tx, who, request.name, Setup(options=request.options), job_id)
+            add_work(tx, project, units)
+        project_id = project.id
+    bench.queue.wake_measuring()
+    return project_id
+
+
+def add_work(tx: Transaction, project: Project, units: Sequence[Unit]) -> None:
+    people = _translators(tx, project, dict.fromkeys(unit.translator for unit in units))
+    before = kept.imported_work(tx, project.id)
+    for unit in units:
+        name = people[unit.translator].translator
+        if (name, unit.document, unit.segment_id, unit.system, unit.post_edit) in before:
+            raise ConflictError(
+                f"{unit.document}, segment {unit.segment_id}: this work of {name} is already in the project, and "
+                "would count twice. If it is someone else's, name its translator"
+            )
+    project.source_lang = project.source_lang or next((u.source_lang for u in units if u.source_lang), "")
+    project.target_lang = project.target_lang or next((u.target_lang for u in units if u.target_lang), "")
+    project.labels = tuple(
+        dict.fromkeys([*project.labels, *(name for unit in units for name in unit.labels)])
+    )
+    asked = (name for unit in units for name in unit.answers if name != RATING.id)
+    project.questions = tuple(dict.fromkeys([*project.questions, *asked]))
+    segments, numbers = _segments(units, projects.last_segment_number(tx, project.id) + 1)
+    kept.add_segments(tx, project.id, segments.values())
+    kept.add_units(
+        tx,
+        {person.number: person for person in people.values()},
+        (
+            KeptUnit(
+                people[unit.translator].number,
+                number,
+                unit.system,
+                unit.mode,
+                unit.status,
+                segments[number].words,
+                unit.post_edit,
+                unit.answers or None,
+                unit.visits,
+                imported=ImportedUnit(
+                    unit.position,
+                    unit.labels,
+                    unit.source_lang or project.source_lang,
+                    unit.target_lang or project.target_lang,
+                ),
+            )
+            for unit, number in zip(units, numbers, strict=True)
+        ),
+    )
+
+
+def _translators(tx: Transaction, project: Project, names: Iterable[str]) -> dict[str, Assignment]:
+    """Imported work never joins an assignment that has a link, where it could be edited."""
+    present = {one.translator: one for one in assignments.of_project(tx, project.id)}
+    people = {}
+    for given in names:
+        name = naming.clean_name(given.strip() or "unnamed", "a translator")
+        while name in present and (present[name].token or present[name].vacant):
+            name += " (imported)"
+        if name not in present:
+            number = max((one.number for one in present.values()), default=0) + 1
+            present[name] = Assignment(project_id=project.id, number=number, translator=name)
+            tx.add(present[name])
+        people[given] = present[name]
+    tx.flush()
+    return people
+
+
+def _segments(units: Sequence[Unit], first_number: int) -> tuple[dict[int, KeptSegment], list[int]]:
+    """Units share a segment where their texts agree. Gives the segments, and each unit's segment number."""
+    found: dict[tuple[object, ...], list[int]] = {}
+    drafts: dict[int, dict[str, str | None]] = {}
+    firsts: dict[int, Unit] = {}
+    numbers = []
+    for unit in units:
+        alike = found.setdefault((unit.document, unit.segment_id, unit.source, unit.references), [])
+        number = next((n for n in alike[-20:] if drafts[n].get(unit.system, unit.mt) == unit.mt), None)
+        if number is None:
+            number = first_number + len(firsts)
+            alike.append(number)
+            firsts[number], drafts[number] = unit, {}
+        drafts[number][unit.system] = unit.mt
+        numbers.append(number)
+    segments = {}
+    for number, unit in firsts.items():
+        own = tuple(Draft(system, text) for system, text in drafts[number].items() if text is not None)
+        segment = Segment(
+            unit.segment_id, unit.source or "", own, unit.references, locked=unit.status == "locked"
+        )
+        words = count_words(segment.source)
+        segments[number] = KeptSegment(number, unit.document, words, segment, unit.source is not None)
+    return segments, numbers
+
+
+def _restore(bench: Workbench, actor: Actor, name: str, file: File, job_id: int | None) -> int:
+    """Links are secrets, and no archive holds them: the manager makes new ones."""
+    archive = archives.read(file)
+    old = archive.project
+    with bench.db.write() as tx:
+        project = creation.add_project(tx, actor, name or old.name, old.setup, job_id)
+        project.source_lang, project.target_lang = old.source_lang, old.target_lang
+        project.labels, project.questions = old.labels, old.questions
+        project.simulated, project.deadline = old.simulated, old.deadline
+        unit_measures.use_settings(tx, project, old.setup.options, old.rating_rule)
+        projects.add_documents(
+            tx,
+            project.id,
+            (
+                Document(one.name, one.format, File(one.file_name, data), (), columns=one.columns)
+                for one, data in zip(old.documents, archive.originals, strict=True)
+            ),
+        )
+        tx.add_all(
+            Attachment(project_id=project.id, name=one.name, data=one.data) for one in archive.attachments
+        )
+        glossary.replace_terms(tx, project.id, archive.terms)
+        glossary.replace_memory(tx, project.id, archive.memory)
+        people = {
+            one.number: Assignment(
+                project_id=project.id,
+                number=one.number,
+                translator=one.name,
+                consented_at=one.consented_at,
+                consent_text=one.consent_text,
+                answers=one.answers,
+                excluded_because=one.excluded_because,
+            )
+            for one in old.translators
+        }
+        tx.add_all(people.values())
+        segments, units = _cross_checked(archive, file.name)
+        kept.add_segments(tx, project.id, segments)
+        kept.add_units(tx, people, units)
+        return project.id
+
+
+def _cross_checked(archive: Archive, file: str) -> tuple[Iterator[KeptSegment], Iterator[KeptUnit]]:
+    """The archive's streams, which stop at a unit whose segment or translator it lacks."""
+    numbers: set[int] = set()
+    translators = {one.number for one in archive.project.translators}
+
+    def segments() -> Iterator[KeptSegment]:
+        for segment in archive.segments:
+            numbers.add(segment.number)
+            yield segment
+
+    def units() -> Iterator[KeptUnit]:
+        for line, unit in enumerate(archive.units, 1):
+            if unit.segment not in numbers or unit.translator not in translators:
+                cause = "the unit names a segment or translator that the archive lacks"
+                raise InputError(cause, file=file, place=f"units.jsonl, line {line}")
+            yield unit
+
+    return segments(), units()

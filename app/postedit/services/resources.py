@@ -1,0 +1,67 @@
+"""What a project gives its translators to work with: a glossary, a memory and attachments."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from postedit.core.errors import LimitError, NotFoundError
+from postedit.core.segments import File
+from postedit.formats.reading import read_memory, read_terms
+from postedit.services import jobs
+from postedit.services.access import Grant, audit
+from postedit.services.workbench import Workbench
+from postedit.storage import glossary
+from postedit.storage.models.jobs import Job
+from postedit.storage.models.projects import Attachment
+
+Kind = Literal["glossary", "memory", "attachments"]
+
+MAX_ATTACHMENT = 50 * 2**20
+
+
+@dataclass(frozen=True, slots=True)
+class Resources:
+    terms: int
+    memory_entries: int
+    attachments: dict[int, str]
+    """Their names, by id."""
+
+
+def of(bench: Workbench, grant: Grant) -> Resources:
+    with bench.db.read() as tx:
+        attachments = {one.id: one.name for one in glossary.attachments(tx, grant.project.id)}
+        return Resources(*glossary.sizes(tx, grant.project.id), attachments)
+
+
+def start_loading(bench: Workbench, grant: Grant, kind: Kind, files: Sequence[File]) -> Job:
+    return jobs.start(bench, grant, "resource", f"Loading the {kind}", kind, files)
+
+
+def load(bench: Workbench, grant: Grant, kind: Kind, files: Sequence[File]) -> None:
+    """The files replace the glossary or the memory, so none empties it. Attachments are added."""
+    project = grant.project
+    languages = project.source_lang, project.target_lang
+    terms = [term for file in files for term in read_terms(file, *languages)] if kind == "glossary" else []
+    memory = [entry for file in files for entry in read_memory(file, *languages)] if kind == "memory" else []
+    with bench.db.write() as tx:
+        if kind == "glossary":
+            glossary.replace_terms(tx, project.id, terms)
+        elif kind == "memory":
+            glossary.replace_memory(tx, project.id, memory)
+        else:
+            for file in files:
+                if len(file.data) > MAX_ATTACHMENT:
+                    raise LimitError(
+                        f"an attachment may have up to {MAX_ATTACHMENT >> 20} MB", file=file.name
+                    )
+                tx.add(Attachment(project_id=project.id, name=file.name, data=file.data))
+        audit(tx, grant, f"changed the {kind}")
+
+
+def remove_attachment(bench: Workbench, grant: Grant, attachment_id: int) -> None:
+    with bench.db.write() as tx:
+        found = tx.get(Attachment, attachment_id)
+        if found is None or found.project_id != grant.project.id:
+            raise NotFoundError("the project has no such attachment")
+        tx.delete(found)
+        audit(tx, grant, "removed an attachment", found.name)

@@ -1,0 +1,130 @@
+"""Sums and lists for the dashboard. Each reads an index or a narrow table, never the log."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Row, and_, case, exists, func, or_, select
+
+from postedit.storage.database import Transaction
+from postedit.storage.logs import unit_query
+from postedit.storage.models.log import VisitRow
+from postedit.storage.models.measures import FlagRow, MeasureRow, TallyRow
+from postedit.storage.models.projects import SegmentRow
+from postedit.storage.models.work import Assignment, UnitRow
+
+AnyRow = Row[*tuple[Any, ...]]
+
+
+@dataclass(frozen=True, slots=True)
+class UnitFilter:
+    assignment_id: int | None = None
+    system: str = ""
+    status: str = ""
+    flag: str = ""
+    """A kind of flag, or `any`."""
+    search: str = ""
+    """In the source or the translation."""
+
+
+def progress(tx: Transaction, project_ids: Sequence[int]) -> Sequence[AnyRow]:
+    """The units and words of each project, assignment and status."""
+    groups = (UnitRow.project_id, UnitRow.assignment_id, UnitRow.status)
+    counted = (
+        UnitRow.project_id.in_(project_ids),
+        ~UnitRow.practice,
+        ~UnitRow.handed_on | (UnitRow.status == "confirmed"),
+    )
+    return tx.execute(
+        select(*groups, func.count(), func.sum(UnitRow.words)).where(*counted).group_by(*groups)
+    ).all()
+
+
+def sums(tx: Transaction, project_id: int) -> Sequence[AnyRow]:
+    """For each assignment and system, the fields of `services.dashboard.Sums` in their order."""
+    t = TallyRow
+    return tx.execute(
+        select(
+            t.assignment_id,
+            t.system,
+            func.count(),
+            func.sum(t.words),
+            func.sum(t.work_ms),
+            func.sum(case((t.work_ms.is_not(None), t.words))),
+            func.sum(t.pause_ms),
+            func.sum(case((t.pause_ms.is_not(None), t.time_ms))),
+            func.sum(t.keystrokes),
+            func.sum(case((t.keystrokes.is_not(None), t.words))),
+            func.sum(t.hter_edits),
+            func.sum(t.hter_words),
+            func.sum(t.rating_given),
+            func.count(t.rating_given),
+            func.sum(t.rating_derived),
+            func.count(t.rating_derived),
+        )
+        .where(t.project_id == project_id)
+        .group_by(t.assignment_id, t.system)
+    ).all()
+
+
+def flag_counts(tx: Transaction, project_id: int) -> dict[str, int]:
+    query = select(FlagRow.kind, func.count()).where(FlagRow.project_id == project_id).group_by(FlagRow.kind)
+    return dict(tx.execute(query).all())
+
+
+def newest_flagged(tx: Transaction, project_id: int, limit: int) -> Sequence[int]:
+    query = select(FlagRow.unit_id).where(FlagRow.project_id == project_id).distinct()
+    return tx.scalars(query.order_by(FlagRow.unit_id.desc()).limit(limit)).all()
+
+
+def find_units(
+    tx: Transaction, project_id: int, wanted: UnitFilter, offset: int, limit: int
+) -> tuple[Sequence[int], int]:
+    people = select(Assignment.id).where(Assignment.project_id == project_id)
+    if wanted.assignment_id is not None:
+        people = people.where(Assignment.id == wanted.assignment_id)
+    query = select(UnitRow.id).where(UnitRow.assignment_id.in_(people))
+    if wanted.system:
+        query = query.where(UnitRow.system == wanted.system)
+    if wanted.status:
+        query = query.where(UnitRow.project_id == project_id, UnitRow.status == wanted.status)
+    if wanted.flag:
+        flagged = select(FlagRow.unit_id).where(FlagRow.project_id == project_id)
+        query = query.where(
+            UnitRow.id.in_(flagged if wanted.flag == "any" else flagged.where(FlagRow.kind == wanted.flag))
+        )
+    if wanted.search:
+        in_source = exists().where(
+            SegmentRow.project_id == project_id,
+            SegmentRow.number == UnitRow.segment_number,
+            SegmentRow.source.icontains(wanted.search, autoescape=True),
+        )
+        query = query.where(or_(UnitRow.text.icontains(wanted.search, autoescape=True), in_source))
+    total = tx.scalar(query.with_only_columns(func.count(UnitRow.id))) or 0
+    return tx.scalars(
+        query.order_by(UnitRow.assignment_id, UnitRow.position).offset(offset).limit(limit)
+    ).all(), total
+
+
+def units(tx: Transaction, project_id: int, signature: str, unit_ids: Sequence[int]) -> Sequence[AnyRow]:
+    """Rows for `logs.as_unit`, with the measures and difference where they are under this signature."""
+    query = (
+        unit_query()
+        .add_columns(MeasureRow.values.label("measures"), MeasureRow.difference)
+        .outerjoin(MeasureRow, and_(MeasureRow.unit_id == UnitRow.id, MeasureRow.signature == signature))
+        .where(UnitRow.id.in_(unit_ids))
+    )
+    found = {row.id: row for row in tx.execute(query) if row.project_id == project_id}
+    return [found[unit_id] for unit_id in unit_ids if unit_id in found]
+
+
+def flags(tx: Transaction, unit_ids: Sequence[int]) -> Sequence[FlagRow]:
+    return tx.scalars(select(FlagRow).where(FlagRow.unit_id.in_(unit_ids)).order_by(FlagRow.kind)).all()
+
+
+def visits(tx: Transaction, unit_id: int) -> Sequence[VisitRow]:
+    return tx.scalars(select(VisitRow).where(VisitRow.unit_id == unit_id).order_by(VisitRow.id)).all()
+
+
+def systems(tx: Transaction, project_id: int) -> list[str]:
+    return sorted(tx.scalars(select(TallyRow.system).where(TallyRow.project_id == project_id).distinct()))

@@ -1,0 +1,103 @@
+"""Accounts, tokens and the audit trail."""
+
+from datetime import datetime
+
+from fastapi import APIRouter, Request
+from pydantic import BaseModel, ConfigDict
+
+from postedit.services import accounts, credentials
+from postedit.services.access import Actor, Role
+from postedit.web.api.shapes import Body, Listing, listing
+from postedit.web.dependencies import Administrator, Bench, Id, Paged, SignedIn
+from postedit.web.templating import base_url
+
+router = APIRouter(tags=["accounts"])
+
+
+class Stored(BaseModel):
+    model_config = ConfigDict(from_attributes=True)
+
+
+class AccountOut(Stored):
+    id: int
+    email: str
+    role: Role
+    disabled: bool
+
+
+class TokenOut(Stored):
+    id: int
+    name: str
+    created_at: datetime
+
+
+class AuditOut(Stored):
+    at: datetime
+    actor: str
+    action: str
+    project: str
+    detail: str
+
+
+class Invitation(Body):
+    email: str
+    role: Role
+
+
+class AccountChange(Body):
+    role: Role
+    disabled: bool = False
+
+
+class OneTimeLink(BaseModel):
+    link: str
+
+
+@router.get("/me")
+def get_me(actor: SignedIn) -> Actor:
+    """The account that the token belongs to."""
+    return actor
+
+
+@router.get("/me/tokens")
+def list_tokens(bench: Bench, actor: SignedIn) -> list[TokenOut]:
+    """Your API tokens. New ones are made only in the browser, so that a leaked token cannot breed."""
+    return [TokenOut.model_validate(token) for token in credentials.api_tokens(bench, actor)]
+
+
+@router.delete("/me/tokens/{token_id}", status_code=204)
+def revoke_token(bench: Bench, actor: SignedIn, token_id: Id) -> None:
+    """Revoke one of your API tokens."""
+    credentials.revoke_api_token(bench, actor, token_id)
+
+
+@router.get("/accounts")
+def list_accounts(bench: Bench, actor: Administrator) -> list[AccountOut]:
+    """Every account."""
+    return [AccountOut.model_validate(account) for account in accounts.everyone(bench)]
+
+
+@router.post("/accounts", status_code=201)
+def invite(request: Request, bench: Bench, actor: Administrator, body: Invitation) -> OneTimeLink:
+    """Make an account, and the link by which its holder sets a password."""
+    return OneTimeLink(
+        link=accounts.link(base_url(request), accounts.invite(bench, actor, body.email, body.role))
+    )
+
+
+@router.put("/accounts/{account_id}")
+def change_account(bench: Bench, actor: Administrator, account_id: Id, body: AccountChange) -> AccountOut:
+    """Change an account's role, or disable it."""
+    return AccountOut.model_validate(accounts.change(bench, actor, account_id, body.role, body.disabled))
+
+
+@router.post("/accounts/{account_id}/reset-link", status_code=201)
+def make_reset_link(request: Request, bench: Bench, actor: Administrator, account_id: Id) -> OneTimeLink:
+    """A link by which an account's holder sets a new password."""
+    return OneTimeLink(link=accounts.link(base_url(request), accounts.reset_link(bench, actor, account_id)))
+
+
+@router.get("/audit")
+def list_audit(bench: Bench, actor: Administrator, paging: Paged) -> Listing[AuditOut]:
+    """Who exported, changed or deleted what, the newest first."""
+    return listing(accounts.audit_trail(bench, paging), AuditOut.model_validate)

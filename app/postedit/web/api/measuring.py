@@ -1,0 +1,66 @@
+"""Measures of texts and files, with no project."""
+
+from typing import Annotated, Any
+
+import msgspec
+from fastapi import APIRouter, Depends, Form, Request, UploadFile
+from pydantic import Field, create_model
+from starlette.concurrency import run_in_threadpool
+from starlette.responses import Response
+
+from postedit.core.errors import UnavailableError
+from postedit.core.measures import COLUMNS
+from postedit.core.options import MeasureOptions
+from postedit.core.segments import File
+from postedit.services import file_jobs, jobs
+from postedit.services.file_jobs import TableFormat
+from postedit.web.api.jobs import DEFAULT_WAIT, PENDING, JobOut, Wait, accepted
+from postedit.web.api.shapes import Body, roles_from
+from postedit.web.dependencies import Bench, SignedIn, uploaded
+from postedit.web.waiting import settled
+
+router = APIRouter(tags=["measures"])
+
+_FIELDS: dict[str, Any] = {c.name: (c.type | None, Field(description=c.definition)) for c in COLUMNS}
+Measures = create_model("Measures", **_FIELDS)
+
+
+class Rows(Body):
+    rows: list[dict[str, str | None]] = Field(
+        min_length=1, description="Each with `mt` and `post_edit`, and any other columns of a table."
+    )
+    options: MeasureOptions = MeasureOptions()
+
+
+@router.post("/measure", response_model=list[Measures], responses=PENDING)  # type: ignore[valid-type]
+async def measure_rows(
+    request: Request, bench: Bench, actor: SignedIn, body: Rows, wait: Wait = DEFAULT_WAIT
+) -> Response:
+    """Every measure that rows of texts can give. After a 202, they are the job's file, as JSON Lines."""
+    file = File("rows.jsonl", msgspec.json.Encoder().encode_lines(body.rows))
+    job = await run_in_threadpool(file_jobs.start_measuring, bench, actor, [file], body.options, {}, "jsonl")
+    job = await settled(request, job, wait)
+    if job.status == "failed":
+        raise UnavailableError(job.error)
+    if job.status != "done":
+        return await accepted(request, job, 0)
+    lines = (await run_in_threadpool(jobs.output_file, bench, job)).data.splitlines()
+    return Response(b"[%b]" % b",".join(lines), media_type="application/json")
+
+
+@router.post("/measure/files", response_model=JobOut, responses=PENDING)
+async def measure_files(
+    request: Request,
+    bench: Bench,
+    actor: SignedIn,
+    files: list[UploadFile],
+    options: Annotated[MeasureOptions, Depends()],
+    roles: Annotated[str, Form()] = "",
+    format: TableFormat = "csv",
+    wait: Wait = DEFAULT_WAIT,
+) -> Response:
+    """What `postedit measure` gives for logs or tables, as the job's file."""
+    job = await run_in_threadpool(
+        lambda: file_jobs.start_measuring(bench, actor, uploaded(files), options, roles_from(roles), format)
+    )
+    return await accepted(request, job, wait)

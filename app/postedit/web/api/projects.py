@@ -1,0 +1,173 @@
+"""Projects and their settings."""
+
+from datetime import date, datetime
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, UploadFile
+from pydantic import BaseModel, ConfigDict, Field
+from starlette.concurrency import run_in_threadpool
+from starlette.responses import Response
+
+from postedit.core.design import Design
+from postedit.core.options import MeasureOptions
+from postedit.core.task import Task
+from postedit.services import access, creation, dashboard, project_changes, resources
+from postedit.services.creation import Created
+from postedit.services.dashboard import Dashboard, Done
+from postedit.services.project_changes import Details, ProjectStatus
+from postedit.services.resources import Resources
+from postedit.web.api.accounts import AccountOut
+from postedit.web.api.jobs import DEFAULT_WAIT, PENDING, JobOut, Wait, accepted
+from postedit.web.api.shapes import Body, Listing, listing
+from postedit.web.dependencies import Bench, Id, Manageable, Paged, Readable, SignedIn, uploaded
+
+router = APIRouter(prefix="/projects", tags=["projects"])
+
+
+class ProjectOut(BaseModel):
+    model_config = ConfigDict(from_attributes=True)
+
+    id: int
+    name: str
+    source_lang: str
+    target_lang: str
+    status: ProjectStatus
+    simulated: bool
+    deadline: date | None
+    retention_days: int | None
+    created_at: datetime
+    signature: str
+
+
+class ListedProject(ProjectOut):
+    done: Done
+
+
+class WholeProject(ProjectOut):
+    design: Design
+    task: Task
+    options: MeasureOptions
+
+
+class Changes(Body):
+    """What is left out stays as it is."""
+
+    name: str | None = None
+    deadline: date | None = None
+    retention_days: int | None = None
+    status: ProjectStatus | None = None
+    task: Task | None = None
+    options: MeasureOptions | None = Field(None, description="A change derives every measure again.")
+
+
+class CopyIn(Body):
+    name: str
+    translators: list[str] = []
+    open_places: int = 0
+
+
+class ShareIn(Body):
+    email: str
+
+
+@router.get("")
+def list_projects(
+    bench: Bench, actor: SignedIn, paging: Paged, search: str = "", archived: bool = False
+) -> Listing[ListedProject]:
+    """Your own projects and those shared with you, the newest first."""
+    found = dashboard.project_list(bench, actor, paging, search, archived)
+    return listing(found, lambda one: ListedProject(**dict(ProjectOut.model_validate(one[0])), done=one[1]))
+
+
+@router.get("/{project_id}")
+def get_project(grant: Readable) -> WholeProject:
+    """A project with its settings."""
+    whole = WholeProject.model_validate(grant.project)
+    if grant.pseudonymous:
+        whole.design = creation.setup_of(grant.project).design
+    return whole
+
+
+@router.patch("/{project_id}")
+def change_project(bench: Bench, grant: Manageable, body: Changes) -> WholeProject:
+    """Rename, close, reopen or archive a project, or change its settings."""
+    sent = {name: getattr(body, name) for name in body.model_fields_set}
+    old = grant.project
+    if sent.keys() & {"name", "deadline", "retention_days"}:
+        details = Details(
+            body.name or old.name,
+            sent.get("deadline", old.deadline),
+            sent.get("retention_days", old.retention_days),
+        )
+        project_changes.set_details(bench, grant, details)
+    if body.task:
+        project_changes.set_task(bench, grant, body.task)
+    if body.options:
+        project_changes.set_options(bench, grant, body.options)
+    if body.status:
+        project_changes.set_status(bench, grant, body.status)
+    return get_project(access.grant(bench, grant.actor, old.id))
+
+
+@router.delete("/{project_id}", status_code=204)
+def delete_project(
+    bench: Bench, grant: Manageable, name: Annotated[str, Query(description="Its name, as a safeguard.")]
+) -> None:
+    """Delete a project with all its work. Only its owner or an administrator may."""
+    project_changes.delete(bench, grant, name)
+
+
+@router.get("/{project_id}/dashboard")
+def get_dashboard(bench: Bench, grant: Readable) -> Dashboard:
+    """Progress, results by system and translator, and flagged units."""
+    return dashboard.dashboard(bench, grant)
+
+
+@router.post("/{project_id}/copies", status_code=201)
+def copy_project(bench: Bench, grant: Manageable, body: CopyIn) -> Created:
+    """The same files and settings for new people, with none of the work."""
+    return creation.copy(bench, grant, body.name, body.translators, body.open_places)
+
+
+@router.get("/{project_id}/shares")
+def list_shares(bench: Bench, grant: Manageable) -> list[AccountOut]:
+    """The accounts with which a project is shared."""
+    return [AccountOut.model_validate(account) for account in project_changes.shared_with(bench, grant)]
+
+
+@router.post("/{project_id}/shares", status_code=204)
+def share_project(bench: Bench, grant: Manageable, body: ShareIn) -> None:
+    """Share a project with a manager or a researcher."""
+    project_changes.share(bench, grant, body.email)
+
+
+@router.delete("/{project_id}/shares/{account_id}", status_code=204)
+def unshare_project(bench: Bench, grant: Manageable, account_id: Id) -> None:
+    """Stop sharing a project with an account."""
+    project_changes.unshare(bench, grant, account_id)
+
+
+@router.get("/{project_id}/resources")
+def get_resources(bench: Bench, grant: Readable) -> Resources:
+    """The sizes of the glossary and the memory, and the attachments."""
+    return resources.of(bench, grant)
+
+
+@router.post("/{project_id}/resources/{kind}", response_model=JobOut, responses=PENDING)
+async def load_resource(
+    request: Request,
+    bench: Bench,
+    grant: Manageable,
+    kind: resources.Kind,
+    files: list[UploadFile] | None = None,
+    wait: Wait = DEFAULT_WAIT,
+) -> Response:
+    """Replace the glossary or the memory, which no files empty, or add attachments."""
+    job = await run_in_threadpool(lambda: resources.start_loading(bench, grant, kind, uploaded(files)))
+    return await accepted(request, job, wait)
+
+
+@router.delete("/{project_id}/attachments/{attachment_id}", status_code=204)
+def remove_attachment(bench: Bench, grant: Manageable, attachment_id: Id) -> None:
+    """Remove an attachment from the instructions."""
+    resources.remove_attachment(bench, grant, attachment_id)

@@ -1,0 +1,87 @@
+"""Units, measures and exports."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request
+from pydantic import BaseModel
+from starlette.concurrency import run_in_threadpool
+from starlette.responses import Response
+
+from postedit.core.errors import UnavailableError
+from postedit.core.exports import Kind
+from postedit.core.units import Status
+from postedit.services import exports, results, review, unit_list
+from postedit.services.review import Outcome
+from postedit.services.unit_list import UnitFilter, UnitResult, VisitSummary
+from postedit.web.api.jobs import DEFAULT_WAIT, PENDING, Wait, accepted
+from postedit.web.api.shapes import Body, Listing, listing
+from postedit.web.api.team import Reason
+from postedit.web.dependencies import Bench, Exportable, Id, Manageable, Paged, Readable
+from postedit.web.downloads import BINARY, download
+from postedit.web.exporting import ExportAsked
+from postedit.web.waiting import settled
+
+router = APIRouter(prefix="/projects/{project_id}", tags=["results"])
+
+
+class UnitOut(BaseModel):
+    unit: UnitResult
+    visits: list[VisitSummary]
+
+
+class Sorting(Body):
+    outcome: Outcome
+
+
+@router.get("/units")
+def list_units(
+    bench: Bench,
+    grant: Readable,
+    paging: Paged,
+    translator: Annotated[int | None, Query(ge=1, le=2**53, description="A translator's id.")] = None,
+    system: str = "",
+    status: Status | None = None,
+    flag: Annotated[str, Query(description="A kind of flag, or `any`.")] = "",
+    search: str = "",
+) -> Listing[UnitResult]:
+    """Units with their texts and measures, by translator and position."""
+    found = unit_list.find(bench, grant, UnitFilter(translator, system, status or "", flag, search), paging)
+    return listing(found, lambda unit: unit)
+
+
+@router.get("/units/{unit_id}")
+def get_unit(bench: Bench, grant: Readable, unit_id: Id) -> UnitOut:
+    """One unit, with its visits."""
+    unit, visits = unit_list.one(bench, grant, unit_id)
+    return UnitOut(unit=unit, visits=visits)
+
+
+@router.put("/units/{unit_id}/exclusion", status_code=204)
+def exclude_unit(bench: Bench, grant: Manageable, unit_id: Id, body: Reason) -> None:
+    """Leave a unit out of the dashboard and the report."""
+    review.exclude_unit(bench, grant, unit_id, body.reason)
+
+
+@router.put("/units/{unit_id}/outcome", status_code=204)
+def sort_unit(bench: Bench, grant: Manageable, unit_id: Id, body: Sorting) -> None:
+    """Overrule the sorting of a test-suite unit."""
+    review.set_outcome(bench, grant, unit_id, body.outcome)
+
+
+@router.get("/export/{kind}", response_class=Response, responses=BINARY | PENDING)
+async def export(
+    request: Request,
+    bench: Bench,
+    grant: Exportable,
+    kind: Kind,
+    asked: ExportAsked,
+    wait: Wait = DEFAULT_WAIT,
+) -> Response:
+    """A file, streamed. Measures are brought up to date first; after a 202, ask again once that job is done."""
+    job = await run_in_threadpool(results.start_refresh, bench, grant) if kind == "measures" else None
+    if job and (job := await settled(request, job, wait)).status != "done":
+        if job.status == "failed":
+            raise UnavailableError(job.error)
+        return await accepted(request, job, 0)
+    made = await run_in_threadpool(exports.export, bench, grant, kind, asked.format, asked.preference)
+    return download(made.name, made.chunks)

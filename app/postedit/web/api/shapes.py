@@ -1,0 +1,37 @@
+"""What the API's bodies and lists share."""
+
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar
+
+from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
+
+from postedit.core.errors import InputError
+from postedit.services.paging import Page
+
+T = TypeVar("T")
+
+
+class Body(BaseModel):
+    # A misspelt key would otherwise be ignored without a word.
+    model_config = ConfigDict(extra="forbid")
+
+
+class Listing(BaseModel, Generic[T]):
+    items: list[T]
+    total: int
+    offset: int
+    limit: int
+
+
+def listing(page: Page[Any], shown: Callable[[Any], T]) -> Listing[T]:
+    return Listing(
+        items=[*map(shown, page.items)], total=page.total, offset=page.paging.offset, limit=page.paging.limit
+    )
+
+
+def roles_from(field: str) -> dict[str, str]:
+    """A form's `roles` field, which holds a JSON object."""
+    try:
+        return TypeAdapter(dict[str, str]).validate_json(field or "{}")
+    except ValidationError:
+        raise InputError('roles must be a JSON object, such as {"English": "source"}') from None

@@ -1,0 +1,138 @@
+"""A project's translators."""
+
+from datetime import datetime
+from typing import Annotated
+
+from fastapi import APIRouter, Request, UploadFile
+from pydantic import BaseModel, Field
+
+from postedit.services import access, ingest, review, team
+from postedit.storage.models.work import Assignment
+from postedit.web.api.shapes import Body
+from postedit.web.dependencies import Bench, Id, Manageable, uploaded
+from postedit.web.templating import base_url
+
+router = APIRouter(prefix="/projects/{project_id}", tags=["translators"])
+
+
+class TranslatorOut(BaseModel):
+    id: int
+    name: str
+    pseudonym: str
+    link: str | None = Field(description="None where it is revoked, or the place is not taken.")
+    vacant: bool
+    consented_at: datetime | None
+    completion_code: str
+    excluded_because: str
+
+
+class Name(Body):
+    name: str
+
+
+class Taker(Body):
+    to: Annotated[int, Field(ge=1, le=2**53, description="The id of the translator who takes the work.")]
+
+
+class Reason(Body):
+    reason: str = Field(description="An empty reason ends the exclusion.")
+
+
+class Places(Body):
+    count: int
+
+
+class Count(BaseModel):
+    count: int
+
+
+class OpenLink(BaseModel):
+    link: str | None
+
+
+def _shown(request: Request, one: Assignment) -> TranslatorOut:
+    return TranslatorOut(
+        id=one.id,
+        name=one.translator,
+        pseudonym=one.pseudonym,
+        link=team.link(base_url(request), one),
+        vacant=one.vacant,
+        consented_at=one.consented_at,
+        completion_code=one.completion_code,
+        excluded_because=one.excluded_because,
+    )
+
+
+@router.get("/translators")
+def list_translators(request: Request, bench: Bench, grant: Manageable) -> list[TranslatorOut]:
+    """The translators with their personal links."""
+    return [_shown(request, one) for one in team.translators(bench, grant)]
+
+
+@router.post("/translators", status_code=201)
+def add_translator(request: Request, bench: Bench, grant: Manageable, body: Name) -> TranslatorOut:
+    """Add a translator in the next place of the design."""
+    return _shown(request, team.add(bench, grant, body.name))
+
+
+@router.delete("/translators/{assignment_id}", status_code=204)
+def remove_translator(bench: Bench, grant: Manageable, assignment_id: Id) -> None:
+    """Remove a translator. Their work, and segments that only they have, stay in the project."""
+    team.remove(bench, grant, assignment_id)
+
+
+@router.post("/translators/{assignment_id}/link")
+def renew_link(request: Request, bench: Bench, grant: Manageable, assignment_id: Id) -> TranslatorOut:
+    """Make a new personal link. The old one stops working."""
+    return _shown(request, team.set_link(bench, grant, assignment_id, active=True))
+
+
+@router.delete("/translators/{assignment_id}/link", status_code=204)
+def revoke_link(bench: Bench, grant: Manageable, assignment_id: Id) -> None:
+    """Revoke a personal link."""
+    team.set_link(bench, grant, assignment_id, active=False)
+
+
+@router.post("/translators/{assignment_id}/replacement", status_code=201)
+def replace_translator(
+    request: Request, bench: Bench, grant: Manageable, assignment_id: Id, body: Name
+) -> TranslatorOut:
+    """Revoke the link, and give the unfinished work to a newcomer."""
+    return _shown(request, team.replace_by(bench, grant, assignment_id, body.name))
+
+
+@router.post("/translators/{assignment_id}/hand-on")
+def hand_work_on(bench: Bench, grant: Manageable, assignment_id: Id, body: Taker) -> Count:
+    """Give unfinished segments to a colleague who does not have them yet."""
+    return Count(count=team.hand_on(bench, grant, assignment_id, body.to))
+
+
+@router.put("/translators/{assignment_id}/exclusion", status_code=204)
+def exclude_translator(bench: Bench, grant: Manageable, assignment_id: Id, body: Reason) -> None:
+    """Leave a translator's work out of the dashboard and the report."""
+    review.exclude_translator(bench, grant, assignment_id, body.reason)
+
+
+@router.get("/open-link")
+def get_open_link(request: Request, grant: Manageable) -> OpenLink:
+    """The link by which participants enrol."""
+    return OpenLink(link=team.open_link(base_url(request), grant.project))
+
+
+@router.post("/open-link")
+def add_open_places(request: Request, bench: Bench, grant: Manageable, body: Places) -> OpenLink:
+    """Add places for participants who come by the open link."""
+    team.add_open_places(bench, grant, body.count)
+    return get_open_link(request, access.grant(bench, grant.actor, grant.project.id))
+
+
+@router.delete("/open-link", status_code=204)
+def close_open_link(bench: Bench, grant: Manageable) -> None:
+    """Revoke the open link, and drop the places that nobody took."""
+    team.close_enrolment(bench, grant)
+
+
+@router.post("/saved-work")
+def bring_saved_work(bench: Bench, grant: Manageable, file: UploadFile) -> Count:
+    """Store the work that a translator saved to a file. The count is of its events."""
+    return Count(count=sum(ingest.take_saved_work(bench, grant, one) for one in uploaded([file])))

@@ -1,0 +1,130 @@
+"""From files to a project."""
+
+from datetime import date
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Request, UploadFile
+from pydantic import Field
+from starlette.concurrency import run_in_threadpool
+from starlette.responses import Response
+
+from postedit.core.design import Design
+from postedit.core.options import MeasureOptions
+from postedit.core.presets import PRESETS, Preset, Setup
+from postedit.core.task import Task
+from postedit.services import importing, uploads
+from postedit.services.access import Actor
+from postedit.services.creation import NewProject
+from postedit.services.importing import Import
+from postedit.services.uploads import PlanSummary, Reading
+from postedit.services.workbench import Workbench
+from postedit.web.api.jobs import DEFAULT_WAIT, PENDING, JobOut, Wait, accepted
+from postedit.web.api.shapes import Body, roles_from
+from postedit.web.dependencies import Bench, Id, Manageable, Manager, SignedIn, uploaded
+
+router = APIRouter(tags=["setting up"])
+Text = Annotated[str, Form()]
+Roles = Annotated[str, Form(description="A JSON object from a column's header or a file's name to its role.")]
+
+
+class ProjectIn(Body):
+    name: str
+    source_lang: str = Field("", description="Where empty, the files must say it.")
+    target_lang: str = ""
+    translators: list[str] = []
+    open_places: int = 0
+    design: Design = Design()
+    task: Task = Task()
+    options: MeasureOptions = MeasureOptions()
+    deadline: date | None = None
+
+
+@router.get("/presets")
+def list_presets(actor: SignedIn) -> dict[str, Preset]:
+    """The usual designs. Their `design`, `task` and `options` can be sent as they are to make a project."""
+    return PRESETS
+
+
+@router.post("/uploads", response_model=JobOut, responses=PENDING)
+async def upload_files(
+    request: Request,
+    bench: Bench,
+    actor: Manager,
+    files: list[UploadFile],
+    source_lang: Text = "",
+    target_lang: Text = "",
+    roles: Roles = "",
+    wait: Wait = DEFAULT_WAIT,
+) -> Response:
+    """Read files of segments. The job's `result` says how they were understood, and its `id` names the upload."""
+    reading = Reading(source_lang, target_lang, roles_from(roles))
+    job = await run_in_threadpool(lambda: uploads.start(bench, actor, reading, uploaded(files)))
+    return await accepted(request, job, wait)
+
+
+@router.post("/uploads/{upload_id}/plan")
+def preview_plan(bench: Bench, actor: Manager, upload_id: Id, body: ProjectIn) -> PlanSummary:
+    """Who would get what. Nothing is created."""
+    return uploads.plan(bench, actor, upload_id, _described(bench, actor, upload_id, body))
+
+
+@router.post("/uploads/{upload_id}/project", response_model=JobOut, responses=PENDING)
+async def create_project(
+    request: Request, bench: Bench, actor: Manager, upload_id: Id, body: ProjectIn, wait: Wait = DEFAULT_WAIT
+) -> Response:
+    """Make a project from an upload. The job's `project_id` names it."""
+    new = await run_in_threadpool(_described, bench, actor, upload_id, body)
+    return await accepted(
+        request, await run_in_threadpool(uploads.start_creating, bench, actor, upload_id, new), wait
+    )
+
+
+@router.post("/imports", response_model=JobOut, responses=PENDING)
+async def import_project(
+    request: Request,
+    bench: Bench,
+    actor: Manager,
+    files: list[UploadFile],
+    name: Text,
+    source_lang: Text = "",
+    target_lang: Text = "",
+    translator: Text = "",
+    roles: Roles = "",
+    wait: Wait = DEFAULT_WAIT,
+) -> Response:
+    """Make a project from other tools' logs, or from an archive. The job's `project_id` names it."""
+    asked = Import(name, source_lang, target_lang, translator, roles_from(roles))
+    return await accepted(
+        request, await run_in_threadpool(lambda: importing.start(bench, actor, asked, uploaded(files))), wait
+    )
+
+
+@router.post("/projects/{project_id}/imports", response_model=JobOut, responses=PENDING)
+async def import_work(
+    request: Request,
+    bench: Bench,
+    grant: Manageable,
+    files: list[UploadFile],
+    translator: Text = "",
+    roles: Roles = "",
+    wait: Wait = DEFAULT_WAIT,
+) -> Response:
+    """Add finished work from other tools' logs to a project."""
+    asked = Import(translator=translator, roles=roles_from(roles))
+    return await accepted(
+        request, await run_in_threadpool(lambda: importing.start(bench, grant, asked, uploaded(files))), wait
+    )
+
+
+def _described(bench: Workbench, actor: Actor, upload_id: int, body: ProjectIn) -> NewProject:
+    _, reading = uploads.get(bench, actor, upload_id)
+    return NewProject(
+        body.name,
+        body.source_lang or reading.source_lang,
+        body.target_lang or reading.target_lang,
+        tuple(body.translators),
+        body.open_places,
+        Setup(body.design, body.task, body.options),
+        reading.roles,
+        body.deadline,
+    )

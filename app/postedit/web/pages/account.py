@@ -1,0 +1,37 @@
+"""One's own account: the password and API tokens."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Request
+from starlette.responses import Response
+
+from postedit.services import credentials, signing_in
+from postedit.web.dependencies import Bench, Id, SignedIn, client_address
+from postedit.web.sessions import set_cookie
+from postedit.web.templating import page, redirect
+
+router = APIRouter(prefix="/account")
+Field = Annotated[str, Form()]
+
+
+@router.get("")
+def account_page(request: Request, bench: Bench, actor: SignedIn) -> Response:
+    return page(request, "account/account.html", tokens=credentials.api_tokens(bench, actor))
+
+
+@router.post("/password")
+def change_password(request: Request, bench: Bench, actor: SignedIn, current: Field, new: Field) -> Response:
+    secret = signing_in.change_password(bench, actor, current, new, client_address(request))
+    return set_cookie(request, redirect(request, "/account?saved=password"), secret)
+
+
+@router.post("/tokens")
+def make_token(request: Request, bench: Bench, actor: SignedIn, name: Field) -> Response:
+    token = credentials.make_api_token(bench, actor, name)
+    return page(request, "account/secret.html", secret=token, what="Your new token")
+
+
+@router.post("/tokens/{token_id}/revoke")
+def revoke_token(request: Request, bench: Bench, actor: SignedIn, token_id: Id) -> Response:
+    credentials.revoke_api_token(bench, actor, token_id)
+    return redirect(request, "/account")

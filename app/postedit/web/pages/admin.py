@@ -1,0 +1,56 @@
+"""Accounts and the audit trail."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Request
+from starlette.responses import Response
+
+from postedit.services import accounts
+from postedit.services.access import Role
+from postedit.web.dependencies import Administrator, Bench, Id, Paged
+from postedit.web.templating import base_url, page, redirect
+
+router = APIRouter(prefix="/admin")
+
+
+@router.get("")
+def accounts_page(request: Request, bench: Bench, actor: Administrator) -> Response:
+    return page(request, "admin/accounts.html", accounts=accounts.everyone(bench))
+
+
+@router.post("/accounts")
+def invite(
+    request: Request,
+    bench: Bench,
+    actor: Administrator,
+    email: Annotated[str, Form()],
+    role: Annotated[Role, Form()],
+) -> Response:
+    link = accounts.link(base_url(request), accounts.invite(bench, actor, email, role))
+    return page(
+        request, "account/secret.html", secret=link, what=f"The invitation for {email}, good for a week"
+    )
+
+
+@router.post("/accounts/{account_id}/reset")
+def reset(request: Request, bench: Bench, actor: Administrator, account_id: Id) -> Response:
+    link = accounts.link(base_url(request), accounts.reset_link(bench, actor, account_id))
+    return page(request, "account/secret.html", secret=link, what="The reset link, good for a day")
+
+
+@router.post("/accounts/{account_id}")
+def change(
+    request: Request,
+    bench: Bench,
+    actor: Administrator,
+    account_id: Id,
+    role: Annotated[Role, Form()],
+    disabled: Annotated[bool, Form()] = False,
+) -> Response:
+    accounts.change(bench, actor, account_id, role, disabled)
+    return redirect(request, "/admin?saved=account")
+
+
+@router.get("/audit")
+def audit_page(request: Request, bench: Bench, actor: Administrator, paging: Paged) -> Response:
+    return page(request, "admin/audit.html", trail=accounts.audit_trail(bench, paging))

@@ -1,0 +1,43 @@
+"""Files out of a project."""
+
+from urllib.parse import urlencode
+
+from fastapi import APIRouter, Request
+from starlette.concurrency import run_in_threadpool
+from starlette.responses import Response
+
+from postedit.core.exports import Kind
+from postedit.services import exports, results, team, unit_list
+from postedit.web.dependencies import Bench, Exportable, Readable
+from postedit.web.downloads import download
+from postedit.web.exporting import ExportAsked
+from postedit.web.templating import page, redirect
+from postedit.web.waiting import settled
+
+router = APIRouter(prefix="/projects/{project_id}/export")
+
+WAIT_SECONDS = 5
+
+
+@router.get("")
+def export_page(request: Request, bench: Bench, grant: Readable) -> Response:
+    names = [grant.name_of(one) for one in team.translators(bench, grant) if not one.vacant]
+    return page(
+        request, "project/export.html", grant=grant, names=names, systems=unit_list.systems(bench, grant)
+    )
+
+
+@router.get("/{kind}")
+async def export(
+    request: Request, bench: Bench, grant: Exportable, kind: Kind, asked: ExportAsked, measured: bool = False
+) -> Response:
+    if kind == "measures" and not measured:
+        query = urlencode(
+            {"format": asked.format or "csv", "pseudonymise": grant.pseudonymous, "measured": True}
+        )
+        again = f"/projects/{grant.project.id}/export/measures?{query}"
+        job = await run_in_threadpool(results.start_refresh, bench, grant, again)
+        if job and (await settled(request, job, WAIT_SECONDS)).status != "done":
+            return redirect(request, f"/jobs/{job.id}")
+    made = await run_in_threadpool(exports.export, bench, grant, kind, asked.format, asked.preference)
+    return download(made.name, made.chunks)

@@ -1,0 +1,25 @@
+"""The list of projects, and each one's live overview."""
+
+from fastapi import APIRouter, Request
+from starlette.responses import Response
+
+from postedit.core.flags import TITLES
+from postedit.services import dashboard
+from postedit.web.dependencies import Bench, Paged, Readable, SignedIn
+from postedit.web.templating import page
+
+router = APIRouter(prefix="/projects")
+
+
+@router.get("")
+def projects_page(
+    request: Request, bench: Bench, actor: SignedIn, paging: Paged, search: str = "", archived: bool = False
+) -> Response:
+    found = dashboard.project_list(bench, actor, paging, search, archived)
+    return page(request, "projects.html", projects=found, search=search, archived=archived)
+
+
+@router.get("/{project_id}")
+def overview_page(request: Request, bench: Bench, grant: Readable) -> Response:
+    template = "project/live.html" if "hx-request" in request.headers else "project/overview.html"
+    return page(request, template, grant=grant, board=dashboard.dashboard(bench, grant), flag_titles=TITLES)

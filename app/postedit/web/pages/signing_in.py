@@ -1,0 +1,52 @@
+"""Signing in and out, and setting a password by a one-time link."""
+
+import re
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Request
+from starlette.responses import Response
+
+from postedit.services import credentials, signing_in
+from postedit.web.dependencies import Bench, client_address
+from postedit.web.sessions import COOKIE, set_cookie
+from postedit.web.templating import anonymous_form, redirect
+
+router = APIRouter()
+Field = Annotated[str, Form()]
+
+
+@router.get("/")
+def home(request: Request) -> Response:
+    return redirect(request, "/projects")
+
+
+@router.get("/sign-in")
+def sign_in_page(request: Request, next: str = "/projects") -> Response:
+    return anonymous_form(request, "account/sign_in.html", next=next)
+
+
+@router.post("/sign-in")
+def sign_in(request: Request, bench: Bench, email: Field, password: Field, next: Field = "") -> Response:
+    secret = signing_in.sign_in(bench, email, password, client_address(request))
+    own_path = re.fullmatch(r"(/[\w.-]+)+", next, re.ASCII)
+    return set_cookie(request, redirect(request, next if own_path else "/projects"), secret)
+
+
+@router.post("/sign-out")
+def sign_out(request: Request, bench: Bench) -> Response:
+    credentials.end_session(bench, request.cookies[COOKIE])
+    return set_cookie(request, redirect(request, "/sign-in"), credentials.new_secret())
+
+
+@router.get("/welcome/{secret}")
+def welcome_page(request: Request, bench: Bench, secret: str) -> Response:
+    return anonymous_form(
+        request, "account/welcome.html", secret=secret, email=signing_in.link_holder(bench, secret)
+    )
+
+
+@router.post("/welcome/{secret}")
+def welcome(request: Request, bench: Bench, secret: str, password: Field, email: Field = "") -> Response:
+    return set_cookie(
+        request, redirect(request, "/projects"), signing_in.use_link(bench, secret, email, password)
+    )

@@ -1,0 +1,32 @@
+"""Work on files alone, with no project."""
+
+from fastapi import APIRouter, Request, UploadFile
+from starlette.concurrency import run_in_threadpool
+from starlette.responses import Response
+
+from postedit.core.options import MeasureOptions
+from postedit.services import file_jobs
+from postedit.services.file_jobs import TableFormat
+from postedit.web import setup_form
+from postedit.web.dependencies import Bench, SignedIn, WholeForm, uploaded
+from postedit.web.templating import page, templates
+from postedit.web.waiting import follow
+
+router = APIRouter(prefix="/tools")
+
+
+@router.get("")
+def tools_page(request: Request, actor: SignedIn) -> Response:
+    forms = templates.list_templates(filter_func=lambda name: name.startswith("tools/"))
+    return page(request, "tools.html", forms=forms, options=MeasureOptions())
+
+
+@router.post("/measure")
+async def measure(
+    request: Request, bench: Bench, actor: SignedIn, files: list[UploadFile], form: WholeForm
+) -> Response:
+    options, format = setup_form.options(form), setup_form.value(form, "format", TableFormat)
+    job = await run_in_threadpool(
+        lambda: file_jobs.start_measuring(bench, actor, uploaded(files), options, {}, format)
+    )
+    return await follow(request, job)

@@ -1,0 +1,69 @@
+"""Jobs that read files, and make and measure projects."""
+
+from postedit.core.options import MeasureOptions
+from postedit.core.segments import File
+from postedit.formats.reading import Hints
+from postedit.formats.table_output import table_chunks
+from postedit.services import creation, importing, measuring, resources, unit_measures, uploads
+from postedit.services.creation import Created, NewProject
+from postedit.services.importing import Import
+from postedit.services.job_runs import Outcome, Run
+from postedit.services.uploads import Reading
+
+
+def read(run: Run) -> Outcome:
+    files = uploads.files_of(run.bench, run.actor(), run.job.id)
+    preview, items = uploads.preview(files, run.arguments(Reading), run.progress)
+    return Outcome(preview, f"/new/{run.job.id}", [items])
+
+
+def create(run: Run) -> Outcome:
+    upload_id, new = run.arguments(tuple[int, NewProject])
+    actor = run.actor()
+    if run.job.project_id is None:
+        documents = creation.read(uploads.files_of(run.bench, actor, upload_id), new, run.progress)
+        created = creation.create(run.bench, actor, new, documents, run.job.id)
+    else:
+        created = Created(run.job.project_id)
+    uploads.tie(run.bench, actor, upload_id, created.project_id)
+    return Outcome(created, f"/projects/{created.project_id}/translators")
+
+
+def import_work(run: Run) -> Outcome:
+    request, project_id = run.arguments(Import), run.job.project_id
+    if project_id is None:
+        project_id = importing.import_files(run.bench, run.actor(), request, run.files(), run.job.id)
+    return Outcome(Created(project_id), f"/projects/{project_id}")
+
+
+def add_work(run: Run) -> Outcome:
+    project_id = importing.import_files(run.bench, run.grant(), run.arguments(Import), run.files())
+    return Outcome(Created(project_id), f"/projects/{project_id}")
+
+
+def load_resource(run: Run) -> Outcome:
+    grant = run.grant()
+    resources.load(run.bench, grant, run.job.arguments, run.files())
+    return Outcome(resources.of(run.bench, grant), f"/projects/{grant.project.id}/settings?saved=resources")
+
+
+def refresh(run: Run) -> Outcome:
+    unit_measures.bring_up_to_date(run.bench, run.grant().project.id, run.progress)
+    return Outcome(page=run.arguments(str))
+
+
+def measure(run: Run) -> Outcome:
+    options, hints, format = run.arguments(tuple[MeasureOptions, Hints, str])
+    table = measuring.measure_files(run.files(), options, hints, run.progress)
+    return Outcome(files=[File(f"measures.{format}", b"".join(table_chunks(table, format)))])
+
+
+JOBS = {
+    "read": read,
+    "create": create,
+    "import": import_work,
+    "add-work": add_work,
+    "resource": load_resource,
+    "refresh": refresh,
+    "measure": measure,
+}
