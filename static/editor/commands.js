@@ -36,7 +36,7 @@ export function commandsOf(desk, { aids, find, takeBreak }) {
     widget.focus();
   };
   const restore = setText("restore", () => desk.unit?.mt);
-  const panels = () => [!part("concordance").hidden && concordance, !part("find").hidden && find];
+  const panel = () => (!part("concordance").hidden ? concordance : !part("find").hidden ? find : undefined);
   return {
     confirm: { label: "Confirm", keys: "Ctrl+Enter", when: editing, run: () => desk.confirm() },
     "confirm-and-stop": {
@@ -50,23 +50,25 @@ export function commandsOf(desk, { aids, find, takeBreak }) {
       keys: "Alt+Enter",
       when: postEditing,
       run() {
+        if (widget.text === desk.unit?.mt) return desk.confirm();
         restore();
-        desk.confirm();
+        card.warn(
+          [{ id: "", message: "Your changes were taken back." }],
+          "Accept again to confirm the MT, or undo to keep them.",
+        );
       },
     },
-    back: {
-      label: "Close a panel, or go back from the questions",
+    "close-panel": {
+      label: "Close the concordance or the search",
       keys: "Escape",
-      when: () =>
-        panels().some(Boolean) ||
-        desk.mayGoBack ||
-        desk.phase === "commenting" ||
-        (editing() && desk.unit?.mode === "rate"),
-      run() {
-        const panel = panels().find(Boolean);
-        if (panel) panel.close();
-        else desk.goBack();
-      },
+      when: panel,
+      run: () => panel()?.close(),
+    },
+    back: {
+      label: "Go back from the questions",
+      keys: "Escape",
+      when: () => desk.mayGoBack || desk.phase === "commenting" || (editing() && desk.unit?.mode === "rate"),
+      run: () => desk.goBack(),
     },
     break: { label: "Take a break", keys: "Ctrl+B", run: takeBreak },
     skip: {

@@ -92,7 +92,12 @@ export class Desk extends EventTarget {
 
   /** Open the next unit that is due, or announce the end. */
   async goOn() {
+    const slow = setTimeout(
+      () => this.parts.card.warn([{ id: "", message: "Waiting for the server to send more segments." }]),
+      1000,
+    );
     const next = await this.parts.assignment.dueAfter(this.#position);
+    clearTimeout(slow);
     if (this.unit || document.body.dataset.screen !== "desk") return;
     if (next) return this.#openChosen(next);
     part("card").hidden = true;

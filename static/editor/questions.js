@@ -65,7 +65,9 @@ export class Questions {
    */
   #one(question, step, text, back) {
     return new Promise((resolve) => {
+      const asking = new AbortController();
       const settle = (/** @type {string | null} */ value) => {
+        asking.abort();
         this.#settle = undefined;
         this.#place.hidden = true;
         this.#place.replaceChildren();
@@ -93,22 +95,30 @@ export class Questions {
           "div",
           { className: "row" },
           needsNext && button(question.kind === "one" ? "Pass" : "Next", next, "small primary"),
-          back && button("Back", back),
+          back && button("Previous question", back),
           hint,
           step && make("small", { className: "step" }, step),
         ),
       );
-      form.onkeydown = (event) => {
-        if (event.isComposing || event.keyCode === 229) return;
+      /** @param {KeyboardEvent} event */
+      const hear = (event) => {
+        // The keys still answer after a click on the source has taken the focus away.
+        const elsewhere =
+          event.target instanceof Element &&
+          event.target.closest("input, select, dialog") &&
+          !form.contains(event.target);
+        if (elsewhere || !form.offsetParent || event.isComposing || event.keyCode === 229) return;
         const choice = form.querySelectorAll("button.choice")[digitOf(event) - 1];
-        const enter =
-          event.key === "Enter" && !event.shiftKey && !(event.target instanceof HTMLButtonElement);
+        const onButton =
+          event.target instanceof HTMLButtonElement || event.target instanceof HTMLAnchorElement;
+        const enter = event.key === "Enter" && !event.shiftKey && !onButton;
         if (!choice && !enter) return;
         event.preventDefault();
         if (event.repeat) return;
         if (choice instanceof HTMLElement) choice.click();
         else next();
       };
+      document.addEventListener("keydown", hear, { signal: asking.signal });
       this.#place.replaceChildren(form);
       this.#place.hidden = false;
       this.#focus = () => (control.focus ?? form).focus();

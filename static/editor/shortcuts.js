@@ -98,14 +98,15 @@ export class Shortcuts {
   #key(event) {
     if (document.body.dataset.screen !== "desk" || document.querySelector("dialog[open]")) return;
     const keys = keysOf(event);
-    const name = Object.keys(this.#commands).find((id) => this.#commands[id].keys === keys);
-    if (!name || this.#commands[name].absent) return;
-    const { when = () => true } = this.#commands[name];
-    // Ctrl+Enter also moves on from a question, and Esc has other uses.
-    if (!when() && /Enter|Escape/.test(keys)) return;
+    const bound = Object.entries(this.#commands).filter(
+      ([, command]) => command.keys === keys && !command.absent,
+    );
+    const [name] = bound.find(([, { when = () => true }]) => when()) ?? [];
+    // Esc has other uses. Any other shortcut is kept from the browser even where it has nothing to do.
+    if (!bound.length || (!name && keys === "Escape")) return;
     event.preventDefault();
     event.stopImmediatePropagation();
-    if (!event.repeat) this.#run(name, event);
+    if (name && !event.repeat) this.#run(name, event);
   }
 
   /**

@@ -56,6 +56,7 @@ export async function sit(sitting, outbox, lock) {
   });
 
   await fillIn(sitting.rules.questionnaire_before, "Before you start");
+  if (!outbox.turn) return;
   showProgress(assignment);
   showScreen("desk");
   const unit = assignment.at(sitting.position);

@@ -53,6 +53,8 @@ export class Widget {
   #editable = new Compartment();
   /** The browser's word for the change that it is about to make. */
   #inputType = "";
+  /** @type {import("./types.js").Unit | undefined} */
+  #unit;
   #view;
   #extensions;
   #recorder;
@@ -114,6 +116,10 @@ export class Widget {
    * @param {import("./types.js").Unit} unit
    */
   load(unit) {
+    // Going straight back to the same text keeps its undo history.
+    if (unit === this.#unit && unit.text === this.text)
+      return this.#view.dispatch({ selection: { anchor: 0 } });
+    this.#unit = unit;
     const forbidden = EditorView.decorations.of(({ state }) =>
       Decoration.set(
         this.#glossary

@@ -1,7 +1,4 @@
-"""A real Chromium, and a driver that uses the editor as a translator does.
-
-Import the fixtures that a test module needs: `playwright`, `chromium` and `new_editor`.
-"""
+"""A real Chromium, and a driver that uses the editor as a translator does."""
 
 import os
 import shutil
@@ -10,13 +7,15 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.support.workbench import missing
+
 LAB_HOST = "lab.test"
 """A name for loopback that browsers do not trust, so that pages lack what they lack on a lab's plain http."""
 
 ARGUMENTS = [f"--host-resolver-rules=MAP {LAB_HOST} 127.0.0.1", "--no-proxy-server"]
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=15_000)
 
 
 def chromium_path(playwright):
@@ -38,9 +37,7 @@ def playwright():
 def chromium(playwright):
     path = chromium_path(playwright)
     if not Path(path).exists():
-        pytest.skip(
-            "no Chromium: install it, run `playwright install chromium`, or set POSTEDIT_TEST_CHROMIUM"
-        )
+        missing("Chromium (on the PATH, in POSTEDIT_TEST_CHROMIUM or from `playwright install chromium`)")
     browser = playwright.chromium.launch(executable_path=path, args=ARGUMENTS)
     yield browser
     browser.close()
@@ -75,7 +72,7 @@ def watch_for_faults(page):
 def accessibility_faults(page):
     """axe-core's serious and critical findings against WCAG 2.2 AA."""
     if not AXE.exists():
-        pytest.skip("axe-core is not installed: run `npm ci`")
+        missing("axe-core (from `npm ci`)")
     page.evaluate(f"() => {{ {AXE.read_text()} }}")
     tags = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
     found = page.evaluate("tags => axe.run({runOnly: tags, preload: false})", tags)["violations"]

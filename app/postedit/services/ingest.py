@@ -1,6 +1,6 @@
 """Storing what editors send. A batch may come twice, late or out of order."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
@@ -153,8 +153,11 @@ class _Group:
         ingest.add_events(tx, self.events)
         ingest.mark_closed(tx, self.closed)
         ingest.set_standing(tx, self.overtaken, "overtaken")
-        if self.turning:
-            self._settle_units()
+        latest = ingest.latest_visits(tx, self.turning.keys())
+        unsettled = self._unsettled(latest)
+        ingest.lock_units(tx, self.revised | unsettled)
+        if unsettled:
+            self._settle(unsettled, latest)
         ingest.revise(tx, self.revised)
         ingest.count_late_batch(tx, self.told_of_late_work)
         ingest.release(tx, self.released)
@@ -180,20 +183,21 @@ class _Group:
             }
         )
 
-    def _settle_units(self) -> None:
-        """Derive again the units with new milestones, and those that were open or may now be."""
+    def _unsettled(self, latest: Mapping[int, int]) -> set[int]:
+        """The units with new milestones, and those that were open or may now be."""
+        unit_ids = {target.unit_id for target in ingest.units_of_visits(self.tx, latest.values()).values()}
+        by_project: dict[int, list[int]] = {}
+        for assignment_id, turning in self.turning.items():
+            unit_ids.update(turning.first_visit)
+            by_project.setdefault(turning.project_id, []).append(assignment_id)
+        for project_id, assignment_ids in by_project.items():
+            unit_ids.update(ingest.open_units(self.tx, project_id, assignment_ids))
+        return unit_ids
+
+    def _settle(self, unit_ids: set[int], latest: Mapping[int, int]) -> None:
         tx = self.tx
-        latest = ingest.latest_visits(tx, self.turning.keys())
         judge_from = {unit: visit for t in self.turning.values() for unit, visit in t.first_visit.items()}
-        unit_ids = {
-            *judge_from,
-            *(target.unit_id for target in ingest.units_of_visits(tx, latest.values()).values()),
-        }
-        projects = {}
-        for project_id in {turning.project_id for turning in self.turning.values()}:
-            projects[project_id] = tx.get_one(Project, project_id)
-            own = [assignment for assignment, t in self.turning.items() if t.project_id == project_id]
-            unit_ids.update(ingest.open_units(tx, project_id, own))
+        projects = {own: tx.get_one(Project, own) for own in {t.project_id for t in self.turning.values()}}
         visits = ingest.milestones(tx, unit_ids)
         refused: set[int] = set()
         for unit in ingest.unit_rows(tx, unit_ids):

@@ -75,6 +75,9 @@ _VISITED = select(VisitRow.id, UnitRow.id, UnitRow.handed_on).join(UnitRow).wher
 _PLACED = select(UnitRow.position, UnitRow.id, UnitRow.handed_on).where(
     UnitRow.assignment_id == bindparam("assignment"), _among(UnitRow.position)
 )
+_LOCK_UNITS = (
+    select(UnitRow.id).where(_among(UnitRow.id)).order_by(UnitRow.id).with_for_update(key_share=True)
+)
 _REVISE = update(UnitRow).where(_among(UnitRow.id)).values(revision=UnitRow.revision + 1)
 _SEEN = (
     update(Assignment)
@@ -150,6 +153,12 @@ def add_events(tx: Transaction, visits: Iterable[tuple[int, Sequence[SentEvent]]
         connection.exec_driver_sql(_INSERT_ROWS, rows)
     else:
         connection.exec_driver_sql(_INSERT_COLUMNS, tuple(map(list, zip(*rows, strict=True))))
+
+
+def lock_units(tx: Transaction, unit_ids: Collection[int]) -> None:
+    """In the order of their ids, as the measuring job does, so that neither waits for the other for good."""
+    if tx.connection().dialect.name != "sqlite":
+        _rows(tx, _LOCK_UNITS, unit_ids)
 
 
 def revise(tx: Transaction, unit_ids: Collection[int]) -> None:

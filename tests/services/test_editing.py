@@ -1,0 +1,127 @@
+from dataclasses import replace
+
+import pytest
+
+from postedit.core import questions
+from postedit.core.clock import now
+from postedit.core.design import Design
+from postedit.core.errors import ConflictError, ForbiddenError, InputError
+from postedit.core.segments import MemoryEntry
+from postedit.core.task import Task
+from postedit.services import editing, links, look_ups, team
+from postedit.storage.models.work import Assignment
+from tests.support.sittings import Work
+from tests.support.workbench import ROWS
+
+
+def place(tab):
+    return tab.sitting.position, tab.sitting.opening
+
+
+def test_no_text_is_given_before_the_translator_agrees_to_the_very_words_shown(bench):
+    work = Work(bench, task=Task(consent="First terms."))
+    shown = links.welcome(bench, work.token).link.terms_digest
+    with pytest.raises(ForbiddenError):
+        editing.take_turn(bench, work.token, editing.Claim(), "")
+    with pytest.raises(ForbiddenError):
+        editing.units(bench, work.token, 0, None)
+    work.change_project(task=Task(consent="Other terms."))
+    with pytest.raises(ConflictError, match="changed"):
+        editing.take_turn(bench, work.token, editing.Claim(shown), "")
+
+    work.sit()
+    assert team.translators(bench, work.grant)[0].consent_text == f"{links.WHAT_IS_RECORDED}\n\nOther terms."
+
+
+def test_the_lock_passes_unasked_only_from_a_page_that_is_gone(bench):
+    work = Work(bench)
+    first = work.sit()
+    assert work.sit() is None
+    reloaded = work.sit(previous=first.sitting.turn)
+    assert work.sit(previous=first.sitting.turn) is None
+    reloaded.send(release=True)
+    assert work.sit() is not None
+    with bench.db.write() as tx:
+        tx.get_one(Assignment, work.assignment.id).last_seen_at = now() - editing.SILENT_FOR
+    assert work.sit() is not None
+
+
+def test_work_goes_on_where_it_stopped(bench):
+    work = Work(bench)
+    tab = work.sit()
+    assert place(tab) == (1, "")
+    tab.send(tab.visit(1, "a", close="skip"), tab.visit(2, "b", "cd", close=None))
+    tab = work.sit(take_over=True)
+    assert (place(tab), tab.sitting.units[1].text) == ((2, "resume"), "bcd")
+    tab.send(tab.visit(2, "bcd", opening="resume", rating="3"))
+    tab = work.sit(take_over=True)
+    assert (place(tab), tab.sitting.done, tab.sitting.total) == ((3, ""), 1, 3)
+    tab.send(tab.visit(3, "e", rating="4"))
+    assert place(work.sit(take_over=True)) == (None, "")
+
+
+def test_a_closed_project_opens_no_editor_and_still_stores_what_was_on_its_way(sqlite_bench):
+    work = Work(sqlite_bench)
+    tab = work.sit()
+    work.change_project(status="closed")
+
+    assert tab.send(tab.visit(1, "a", "b")).closed
+    assert work.unit(1).post_edit == "ab"
+    with pytest.raises(ConflictError, match="closed"):
+        work.sit(take_over=True)
+
+
+def test_units_that_were_handed_on_are_no_longer_offered(bench):
+    work = Work(bench, ROWS * 2, ("Ana", "Ben"), design=Design("split"))
+    tab = work.sit()
+    tab.send(tab.visit(1, "a", rating="4"))
+    team.hand_on(bench, work.grant, work.assignment.id, team.translators(bench, work.grant)[1].id)
+
+    sitting = work.sit(take_over=True).sitting
+    assert ([unit.position for unit in sitting.units], sitting.total, sitting.position) == ([1], 1, None)
+
+
+@pytest.mark.parametrize(
+    "answers", [{"effort": "4"}, {"effort": ""}, {"da": "101"}, {"errors": "style|x"}, {"age": "3"}]
+)
+def test_an_answer_that_fits_no_question_of_the_questionnaire_is_refused(sqlite_bench, answers):
+    asked = (questions.EFFORT, questions.DIRECT_ASSESSMENT, questions.ERROR_CATEGORIES)
+    work = Work(sqlite_bench, task=Task(questionnaire_before=asked))
+    work.sit()
+    with pytest.raises(InputError, match="no answer"):
+        editing.answer_questionnaire(sqlite_bench, work.token, answers)
+
+
+@pytest.mark.parametrize(
+    ("task", "origins"),
+    [
+        (Task(), ["Your segment 2", "Translation memory"]),
+        (Task(finished="hidden"), ["Translation memory"]),
+        (Task(production_aids=True), ["A colleague in this project", "Translation memory", "Your segment 2"]),
+    ],
+)
+def test_the_concordance_shows_others_work_only_in_production(bench, task, origins):
+    work = Work(bench, ROWS, ("Ana", "Ben"), task=task, memory=[MemoryEntry("Street", "STRASSE")])
+    ana, ben = work.sit(), work.sit(team.translators(bench, work.grant)[1].token)
+    ana.send(ana.visit(2, "Die Straße"))
+    ben.send(ben.visit(1, "Eine Straße"))
+
+    assert sorted(hit.origin for hit in look_ups.concordance(bench, work.token, "straße")) == sorted(origins)
+
+
+def test_a_hidden_source_is_in_nothing_that_the_editor_gets(sqlite_bench):
+    task = Task(show_source=False, production_aids=True)
+    work = Work(sqlite_bench, task=task, memory=[MemoryEntry(ROWS[1]["source"], "Cierra.")])
+    tab = work.sit()
+    tab.send(tab.visit(1, "El gato"))
+
+    assert {unit.source for unit in tab.sitting.units} == {None}
+    assert [
+        hit.source
+        for phrase in ("cat", "gato")
+        for hit in look_ups.concordance(sqlite_bench, work.token, phrase)
+    ] == [""]
+    assert look_ups.matches(sqlite_bench, work.token, 2) == []
+    work.change_project(task=replace(task, production_aids=False))
+    with pytest.raises(ForbiddenError):
+        look_ups.matches(sqlite_bench, work.token, 2)

@@ -1,0 +1,126 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from postedit.core.batches import MOST_EVENTS
+from postedit.core.task import Task
+from postedit.services import team
+from postedit.storage.models.projects import Attachment
+from tests.support.sittings import Work
+from tests.support.workbench import ROWS, User, anonymous_client
+
+OPEN = [0, 0, "open", "", "a", "", None, None]
+
+
+def batch(tab, *events, **more):
+    return json.dumps(
+        {"turn": tab.sitting.turn, "visits": [{"number": 1, "position": 1, "events": events, **more}]}
+    )
+
+
+def test_a_batch_with_half_a_surrogate_pair_and_a_wild_clock_is_stored(bench):
+    work = Work(bench)
+    close = [1, 5, "close", "confirm", "a\ud83d\0😀", "", None, None]
+    response = anonymous_client(bench).post(
+        f"{work.link}/events", content=batch(work.sit(), OPEN, close, opened_at=1e300)
+    )
+
+    assert (response.json()["holder"], work.unit(1).post_edit) == (True, "a\ufffd\ufffd😀")
+
+
+@pytest.mark.parametrize(
+    ("events", "status"),
+    [
+        ([[0, 0, "shout", "", "", "", None, None]], 422),
+        ([[-1, *OPEN[1:]]], 422),
+        ([[0, 2**63, *OPEN[2:]]], 422),
+        ([OPEN[:4]], 422),
+        ([OPEN] * (MOST_EVENTS + 1), 413),
+    ],
+)
+def test_a_malformed_batch_gets_a_refusal_and_stores_nothing(sqlite_bench, events, status):
+    work = Work(sqlite_bench)
+    response = anonymous_client(sqlite_bench).post(f"{work.link}/events", content=batch(work.sit(), *events))
+
+    assert (response.status_code, list(response.json()), work.unit(1).visits) == (status, ["refusal"], ())
+
+
+def test_a_revoked_link_reaches_nothing(bench):
+    work = Work(bench)
+    tab, client = work.sit(), anonymous_client(bench)
+    work.revoke()
+
+    paths = [
+        "",
+        "/done",
+        "/data",
+        "/units",
+        "/overtaken",
+        "/glossary",
+        "/concordance?phrase=a",
+        "/units/1/matches",
+    ]
+    responses = [client.get(work.link + path) for path in [*paths, "/attachments/1", "%00", "%00/units"]]
+    bodies = {"/events": batch(tab, OPEN), "/turn": "{}", "/answers": "{}"}
+    responses += [client.post(work.link + path, content=body) for path, body in bodies.items()]
+    assert {response.status_code for response in responses} == {404}
+
+
+def test_a_link_reaches_no_attachment_of_another_project(sqlite_bench):
+    work, other = Work(sqlite_bench), Work(sqlite_bench)
+    with sqlite_bench.db.write() as tx:
+        tx.add(Attachment(project_id=other.grant.project.id, name="guide.html", data=b"<p>"))
+    client = anonymous_client(sqlite_bench)
+
+    assert [client.get(f"{one.link}/attachments/1").status_code for one in (work, other)] == [404, 200]
+
+
+def test_own_figures_and_data_are_ones_own_and_name_no_system(bench):
+    rows = [{**row, "system": "Zebra", "engine": "Zebra 2"} for row in ROWS]
+    work = Work(bench, rows, ("Ana", "Ben"))
+    ana, ben = work.sit(), work.sit(team.translators(bench, work.grant)[1].token)
+    ana.send(ana.visit(2, ROWS[1]["mt"], " ya", rating="3"))
+    ben.send(ben.visit(1, ROWS[0]["mt"], " de Ben", rating="1"))
+    bench.queue.drain()
+    client = anonymous_client(bench)
+    page, data = client.get(f"{work.link}/done"), client.get(f"{work.link}/data")
+
+    [unit] = data.json()["units"]
+    assert (unit["text"], unit["measures"]["keystrokes"], len(unit["visits"][0]["events"])) == (
+        f"{ROWS[1]['mt']} ya",
+        3,
+        9,
+    )
+    # One insertion in seven tokens; four source words in the 0.7 s from the opening to the close.
+    assert "14\u202f%" in page.text
+    assert "20,571" in page.text
+    assert [word for word in ("Zebra", "Ben") if word in page.text + data.text] == []
+
+
+def test_the_completion_code_is_shown_only_at_the_end(sqlite_bench):
+    work = Work(sqlite_bench, ROWS[:2], (), open_places=1, task=Task(questions=()))
+    enrolled = team.enrol(sqlite_bench, work.grant.project.enrolment_token)
+    tab, client, shown = work.sit(enrolled.token), anonymous_client(sqlite_bench), []
+    for position in (1, 2):
+        tab.send(tab.visit(position, "a"))
+        shown.append(enrolled.completion_code in client.get(f"/t/{enrolled.token}/done").text)
+
+    assert shown == [False, True]
+
+
+def test_the_replay_page_shows_only_the_projects_own_units_and_says_where_there_is_no_log(sqlite_bench):
+    work, other = Work(sqlite_bench), Work(sqlite_bench)
+    client = User(sqlite_bench).client()
+    path = f"/units/{work.stored()[0][0].id}/replay"
+
+    assert "has no log" in client.get(f"/projects/{work.grant.project.id}{path}").text
+    assert client.get(f"/projects/{other.grant.project.id}{path}").status_code == 404
+
+
+def test_the_translators_routes_do_not_load_numba():
+    modules = "postedit.web.translator.calls, postedit.web.translator.screens, postedit.web.pages.replay"
+    subprocess.run(
+        [sys.executable, "-c", f"import sys, {modules}; sys.exit('numba' in sys.modules)"], check=True
+    )
