@@ -64,9 +64,8 @@ def grant(bench: Workbench, actor: Actor, project_id: int) -> Grant:
     """Administrators reach every project; others their own, and those shared with them."""
     with bench.db.read() as tx:
         project = tx.get(Project, project_id)
-        if project is None or not (
-            actor.is_administrator or project.owner_id == actor.id or tx.get(Share, (project_id, actor.id))
-        ):
+        shared = actor.is_administrator or tx.get(Share, (project_id, actor.id)) is not None
+        if project is None or not (shared or project.owner_id == actor.id):
             raise NotFoundError("there is no such project, or it is not shared with you")
     return Grant(actor, project, pseudonymous=not actor.may_manage)
 

@@ -17,16 +17,18 @@ class Settings(BaseSettings):
         default_factory=lambda: platformdirs.user_data_path("postedit", appauthor=False),
         description="The folder that holds the data. By default, the user's data folder.",
     )
-    database_url: str = Field("", description="A PostgreSQL URL. By default, SQLite in the home folder.")
+    database_url: str = Field(
+        default="", description="A PostgreSQL URL. By default, SQLite in the home folder."
+    )
     url: str = Field(
-        "",
+        default="",
         description="The address at which people reach the workbench, with its sub-path if it has one. "
         "Links are made from it, and with https its cookies are marked secure.",
     )
     allowed_hosts: str = Field(
-        "", description="More host names to answer to, separated by commas, beside that of the URL."
+        default="", description="More host names to answer to, separated by commas, beside that of the URL."
     )
-    session_hours: float = Field(12, gt=0, description="How long a sign-in lasts.")
+    session_hours: float = Field(default=12, gt=0, description="How long a sign-in lasts.")
 
     @field_validator("url")
     @classmethod

@@ -147,7 +147,7 @@ def units(tx: Transaction, assignment: Assignment) -> Iterator[KeptUnit]:
             )
 
 
-def imported_work(tx: Transaction, project_id: int) -> set[tuple[str, str, str, str, str | None]]:
+def imported_work(tx: Transaction, project_id: int) -> set[tuple[str | None, ...]]:
     """The translator, document, segment id, system and text of every confirmed unit that was imported."""
     query = (
         select(

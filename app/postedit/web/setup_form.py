@@ -120,7 +120,7 @@ def task(form: FormData, before: Task) -> Task:
             taken.add(id)
             values = {c.label: c.value for c in known[id].choices} if id in known else {}
             own = _choices(labels, values) if kind in ("one", "many") else ()
-            asked[when].append(Question(id, prompt, kind, own, bool(required)))  # type: ignore[arg-type]
+            asked[when].append(Question(id, prompt, kind, own, bool(required)))
     return Task(**{when: tuple(own) for when, own in asked.items()}, **_plain(form, Task, tuple(TIMES)))  # type: ignore[arg-type]
 
 

@@ -62,7 +62,7 @@ class Changes(Body):
 
 class CopyIn(Body):
     name: str
-    translators: list[str] = []
+    translators: tuple[str, ...] = ()
     open_places: int = 0
 
 

@@ -31,7 +31,7 @@ class ProjectIn(Body):
     name: str
     source_lang: str = Field("", description="Where empty, the files must say it.")
     target_lang: str = ""
-    translators: list[str] = []
+    translators: tuple[str, ...] = ()
     open_places: int = 0
     design: Design = Design()
     task: Task = Task()
@@ -122,7 +122,7 @@ def _described(bench: Workbench, actor: Actor, upload_id: int, body: ProjectIn) 
         body.name,
         body.source_lang or reading.source_lang,
         body.target_lang or reading.target_lang,
-        tuple(body.translators),
+        body.translators,
         body.open_places,
         Setup(body.design, body.task, body.options),
         reading.roles,
