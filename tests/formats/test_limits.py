@@ -90,6 +90,19 @@ def test_a_long_segment_is_accepted_up_to_the_limit():
         read(file("a.csv", "source\n" + "a" * 20_001))
 
 
+@pytest.mark.parametrize(
+    "long",
+    [
+        xliff(f"<trans-unit><source>a{'<x/>' * 30_000}</source></trans-unit>"),
+        file("a.po", 'msgid ""\n' + '"ten letters"\n' * 30_000),
+        file("a.csv", f"source,{'a b ' * 30_000}\na,b\n"),
+    ],
+)
+def test_an_endless_segment_or_header_is_refused(long):
+    with pytest.raises(LimitError, match="20,000"):
+        read(long)
+
+
 def test_too_many_lines_are_refused():
     with pytest.raises(LimitError, match="more than 2,000,000"):
         read(file("a.src", "a\n" * 2_000_001))
@@ -98,7 +111,7 @@ def test_too_many_lines_are_refused():
 def test_a_large_file_is_refused_unread(tmp_path):
     with (tmp_path / "a.csv").open("wb") as stream:
         stream.truncate(limits.MAX_FILE_BYTES * 40)
-    with pytest.raises(LimitError, match="the limit is 250 MB"):
+    with pytest.raises(LimitError, match="the limit is 400 MB"):
         load([tmp_path / "a.csv"])
 
 

@@ -63,6 +63,9 @@ class Tags:
             cause = f"inline tags are nested more than {limits.MAX_TAG_DEPTH} deep"
             raise LimitError(cause, file=self._file, place=f"line {element.sourceline}")
         pieces = self._pieces
+        if len(pieces) + len(element) > limits.MAX_SEGMENT_CHARS:
+            cause = f"a segment's tags alone pass the limit of {limits.MAX_SEGMENT_CHARS:,} characters"
+            raise LimitError(cause, file=self._file, place=f"line {element.sourceline}")
         add_text = pieces.append if self._in_text is None else self._add_tagged_text
         if text := element.text:
             add_text(text)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from postedit.core.errors import InputError, LimitError
 
 MEGABYTE = 1024 * 1024
-MAX_FILE_BYTES = 250 * MEGABYTE
+MAX_FILE_BYTES = 400 * MEGABYTE
 MAX_UNPACKED_BYTES = 500 * MEGABYTE
 MAX_PACKING_RATIO = 500
 MAX_ZIP_MEMBERS = 10_000

@@ -104,6 +104,8 @@ def _entries(name: str, lines: list[str]) -> Iterator[_Entry]:
             keyword = match[1] or keyword
             entry.texts[keyword] = entry.texts.get(keyword, "") + re.sub(r"\\(.)", _unescaped, match[2])
             entry.lines.setdefault(keyword, []).append(index)
+            if len(entry.texts[keyword]) > limits.MAX_SEGMENT_CHARS:
+                limits.check_texts(name, f"at line {index + 1}", [entry.texts[keyword]])
         elif line.startswith("#~"):
             entry = _Entry()
         elif line.startswith("#|"):

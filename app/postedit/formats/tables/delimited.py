@@ -1,7 +1,6 @@
 """CSV and TSV, with any usual separator, and with quotation marks that do not follow RFC 4180."""
 
 import csv
-import io
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -15,6 +14,7 @@ from postedit.formats.tables.sheet import Filling, Recognise, Sheet, find_header
 
 _FORMULA = re.compile(r"'*+\s*+[-=+@].", re.DOTALL)
 _SIGNED_NUMBER = re.compile(r"[-+][0-9]*[.,]?[0-9]+(?:[eE][-+]?[0-9]+)?")
+_LINE = re.compile(r"[^\n]*+\n|[^\n]+")
 _QUOTED = re.compile(r'"(?:[^"]++|"")*+"')
 _SEPARATOR_LINE = re.compile(r'"?sep=([,;|\t])"?\n')
 
@@ -96,7 +96,12 @@ def _parse(name: str, text: str, recognise: Recognise) -> _Parsed:
             return _Parsed(literal, separator, False)
     spaced = len(header) > 1 and all(cell[:1] == " " for cell in header[1:] if cell)
     try:
-        reader = csv.reader(io.StringIO(text), delimiter=separator, strict=True, skipinitialspace=spaced)
+        reader = csv.reader(
+            map(re.Match.group, _LINE.finditer(text)),
+            delimiter=separator,
+            strict=True,
+            skipinitialspace=spaced,
+        )
         return _Parsed(list(reader), separator, True)
     except csv.Error:
         # Quoting is broken somewhere, so a quotation mark may be text. Trust it within a line first.

@@ -178,6 +178,7 @@ def sheet_from_grid(
     if titles := sum(map(is_filled, grid[: max(top, 0)])):
         where = f" of the sheet {name!r}" if name else ""
         remarks += (f"Row {top + 1}{where} is the header; {titles} row(s) above it were passed over.",)
+    limits.check_texts(file, "header", header)
     header = [cell or str(number) for number, cell in enumerate(header, 1)]
     return Sheet(file, header, rows, numbers, name, top + 1, decimal_mark, remarks)
 
