@@ -221,6 +221,13 @@ def test_rows_in_memory_read_like_a_table():
     assert (unit.segment_id, unit.mt, unit.answers, unit.references) == ("7", "a", {"rating": "4"}, ())
 
 
+def test_the_first_row_of_a_real_table_with_no_header_is_not_taken_for_one():
+    hints = Hints(roles={"30": "source", "32": "mt", "33": "post_edit"})
+    work = read_work([on_disk(public("effort-tables/iwslt2019/ann0"))], hints)
+    assert len(work) == 1047
+    assert work[0].source.startswith("In one of the two high-profile swimming events")
+
+
 def test_pets_own_table_is_finished_work():
     unit = read_work([on_disk(public("pet/examples/antonio.table"))])[0]
     assert (unit.source, unit.system) == ('"I hope the common sense wins," Rajchl said.', "rbmt-3")

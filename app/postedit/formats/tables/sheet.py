@@ -160,7 +160,9 @@ def sheet_from_grid(
     top, known = find_header(grid, recognise)
     width = max(map(len, grid), default=0)
     limits.check_shape(file, len(grid), width)
-    if headless and not known:
+    # One word such as `PE` does not make a header of a row that has numbers, or of a later row.
+    doubtful = known == 3 and (any(map(str.isdigit, grid[top])) or any(map(is_filled, grid[:top])))
+    if headless and (known < 3 or doubtful):
         top, header = -1, [""] * width
     else:
         header = [cell.strip() for cell in grid[top]] if grid else []
