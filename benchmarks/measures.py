@@ -99,11 +99,13 @@ def _commands(mix: list[Row], quick: bool) -> Iterator[Result]:
     with tempfile.TemporaryDirectory() as folder:
 
         def measure(count: int, repeats: int = 1) -> tuple[float, float]:
-            path = Path(folder, "pairs.csv")
-            with path.open("w", encoding="utf-8", newline="") as stream:
-                rows = itertools.islice(itertools.cycle(mix), count)
-                csv.writer(stream).writerows(itertools.chain([("source", "mt", "post_edit")], rows))
-            return _median_run(["measure", path], repeats)
+            # A million pairs in one file would pass the limit on a file's size.
+            paths, rows = [], itertools.islice(itertools.cycle(mix), count)
+            while part := list(itertools.islice(rows, 100_000)):
+                paths.append(Path(folder, f"pairs-{len(paths)}.csv"))
+                with paths[-1].open("w", encoding="utf-8", newline="") as stream:
+                    csv.writer(stream).writerows([("source", "mt", "post_edit"), *part])
+            return _median_run(["measure", *paths], repeats)
 
         for feature, size, goal, (elapsed, peak) in (
             ("postedit --help", "", 0.3, _median_run(["--help"], 5)),
