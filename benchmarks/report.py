@@ -8,9 +8,11 @@ import random
 import shutil
 import subprocess
 import tempfile
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
+import httpx2
 import polars as pl
 
 from benchmarks.harness import Result, command, seconds
@@ -21,14 +23,20 @@ from postedit.analysis.report.sections import models
 from postedit.analysis.report.selection import select
 from postedit.analysis.report.study import Context, Study
 from postedit.core.options import MeasureOptions
+from postedit.core.presets import Setup
 from postedit.core.segments import FROM_SCRATCH
 from postedit.core.units import Unit
 from postedit.formats.tables.units import timed_visit
+from postedit.services import creation, importing, unit_measures
+from postedit.services.access import OPERATOR
 from postedit.services.measuring import measure_all
 from postedit.services.report_input import frame_of
 from postedit.services.report_output import renderer
+from postedit.web.sessions import COOKIE
 from tests.support.public_data import DATA
+from tests.support.server import Server
 from tests.support.text_pairs import edited, lines
+from tests.support.workbench import User, workbench_at
 
 TRANSLATORS = 10
 PACES = {"A": 2.4, "B": 2.8, "C": 3.3, FROM_SCRATCH: 4.5}
@@ -62,6 +70,7 @@ def run(quick: bool) -> Iterator[Result]:
         measures, size = measures_of(units), f"{count:,} units"
         with tempfile.TemporaryDirectory() as name:
             yield from _whole(measures, Path(name), size, goal)
+            yield from _project(units, Path(name), size, goal)
             yield _models(measures.filter(pl.col("system") != FROM_SCRATCH), Path(name))
 
 
@@ -124,6 +133,45 @@ def _whole(measures: pl.DataFrame, folder: Path, size: str, goal: int) -> Iterat
     elapsed, peak_mb = command(["report", folder / "measures.csv", "-o", folder / "report.html"])
     ours = f"{elapsed:.1f} s with start-up; {(folder / 'report.html').stat().st_size / 1e6:.1f} MB"
     yield Result("report as HTML, from CSV", "command", size, ours, "", f"{goal} s", elapsed <= goal, peak_mb)
+
+
+def _project(units: list[Unit], folder: Path, size: str, goal: int) -> Iterator[Result]:
+    """From a server's database, with its measures up to date and its worker warm."""
+    with workbench_at(folder / "home") as bench:
+        with bench.db.write() as tx:
+            project = creation.add_project(tx, OPERATOR, "Study", Setup())
+            importing.add_work(tx, project, units)
+        unit_measures.bring_up_to_date(bench, project.id)
+        user = User(bench)
+    server = Server(folder / "home")
+    signed_in = {"headers": {"authorization": f"Bearer {user.token}"}, "cookies": {COOKIE: user.session}}
+    try:
+        with httpx2.Client(base_url=server.url, timeout=600, **signed_in) as client:
+
+            def through_api() -> None:
+                job = client.post(f"/api/projects/{project.id}/report?wait=300").json()
+                client.get(job["result"]["report"]).raise_for_status()
+
+            def through_page() -> None:
+                shown = client.get(f"/projects/{project.id}/report", follow_redirects=True)
+                while 'id="answer"' not in shown.raise_for_status().text:
+                    time.sleep(0.1)
+                    shown = client.get(shown.url, follow_redirects=True)
+
+            through_api()
+            for interface, work in (("API", through_api), ("page", through_page)):
+                elapsed = seconds(work)
+                yield Result(
+                    "a project's report",
+                    interface,
+                    size,
+                    f"{elapsed:.1f} s",
+                    "",
+                    f"{goal} s",
+                    elapsed <= goal,
+                )
+    finally:
+        server.stop()
 
 
 def _models(measures: pl.DataFrame, folder: Path) -> Result:

@@ -22,6 +22,8 @@ from tests.support.reports import as_csv, column, report_on_text, simulated_rows
         "My study\n\nCONDITION\tWord count\tSeconds\nA\t10\t90\n\nScratch\t10\t120\n",
         "system,words,Time\nA,10,0:01:30\nno MT,10,00:02:00\n",
         "system,words,seconds\nDeepL,4,45\nDeepL,4,15\ndeepl.,2,30\nHT,10,120\nTotal,20,210\n",
+        "system;words;time_ms\nA;1.000;9.000.000\nHT;10;120.000\n",
+        "system,words,time_ms\nA,10,90.000\nHT,10,120.000\n",
         "system,type,mode,words,minutes\nA,x,PE,10,1.5\nA,x,HT,10,2\n",
         "system,source,seconds\nA,a b c d e f g h i j,90\nhuman,a b c d e f g h i j,120\n",
     ],
@@ -37,6 +39,8 @@ def test_columns_can_be_given_roles_by_header_or_by_number():
     report = report_on_text("Dauer;Wörter;Note\n1,5;10;5\n", roles=roles)
     assert column(report, "productivity", "per_hour") == [400]
     assert column(report, "answer_mark_by_system", "mean") == [5]
+    two_columns = report_on_text("system;Dauer\nA;1,5\nHT;2\n", roles={"Dauer": "minutes"})
+    assert column(two_columns, "productivity", "minutes") == [1.5, 2]
     headless = report_on_text("1\t1\n2\t2\n3\t4\n", "scores", {"1": "rating", "2": "rating"})
     assert column(headless, "rating_given_kappas", "units") == [3]
 
@@ -61,12 +65,12 @@ def test_mt_with_references_alone_is_scored():
     [
         ("system,time\nA,12\n", "table.csv, row 1: the column 'time' names no unit of time"),
         ("system,rating\nA,3\nA,5\n", "row 3, column 'rating': '5' is no post-editability rating"),
-        ("system,seconds\nA,-3\n", "row 2, column 'seconds': '-3' cannot be the time"),
+        ("system,seconds\nA,-3\n", "row 2, column 'seconds': '-3' cannot be the seconds"),
         ("system,seconds\nA,soon\n", "row 2, column 'seconds': 'soon' is not a number"),
         ("system,hter\n" + "A,35.2\n" * 9, "looks like per cent"),
         ("seconds,minutes\n60,1\n", "'seconds' and 'minutes' would both be the time_ms"),
         ("system,seconds\nA,1\n,2\n", "row 3, column 'system': '' is no name"),
-        ("colour,shape\nred,round\n", "table.csv"),
+        ("colour,shape\nred,round\n", "table.csv.* needs a column of ratings, times or measures"),
     ],
 )
 def test_what_cannot_be_read_safely_is_refused_with_its_place(text, message):

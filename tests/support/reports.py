@@ -11,6 +11,7 @@ from postedit.analysis.report.options import ReportOptions
 from postedit.analysis.report.study import Context
 from postedit.core.options import MeasureOptions
 from postedit.core.segments import File
+from postedit.services import access, importing
 from postedit.services.reporting import report_files
 
 WORDS = ("the", "a", "of", "in", "old", "new", "red", "house", "houses", "river", "door", "opens", "opened")
@@ -75,3 +76,15 @@ def simulated_rows(segments=60, translators=6, seed=1):
                 }
             )
     return rows
+
+
+def simulated_project(bench, name="Study", segments=24, actor=access.OPERATOR):
+    """A project that holds `simulated_rows` as imported work; its grant."""
+    rows = [
+        {key: value for key, value in row.items() if key not in ("seconds", "keystrokes")}
+        | {"translator": f"Person {row['translator']}", "time_ms": round(row["seconds"] * 1000)}
+        for row in simulated_rows(segments)
+    ]
+    files = [File("study.csv", as_csv(rows).encode())]
+    importing.import_files(bench, actor, importing.Import(name, "de", "en"), files)
+    return access.grant_by_name(bench, name)

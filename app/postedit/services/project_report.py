@@ -1,6 +1,6 @@
 """Reports on a workbench: of a project or of uploaded files, made by a job and kept with it."""
 
-import zlib
+import gzip
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -79,7 +79,7 @@ def start_on_files(bench: Workbench, actor: Actor, files: Sequence[File], order:
 
 
 def packed(report: Report) -> File:
-    return File("report", zlib.compress(msgspec.json.encode(report), 1))
+    return File("stored-report.json.gz", gzip.compress(msgspec.json.encode(report), 1))
 
 
 def job_of(bench: Workbench, actor: Actor, job_id: int) -> tuple[Job, Order]:
@@ -93,8 +93,8 @@ def job_of(bench: Workbench, actor: Actor, job_id: int) -> tuple[Job, Order]:
 
 
 def made_by(bench: Workbench, job: Job) -> Report:
-    (file,) = jobs.output_files(bench, job)
-    return TypeAdapter(Report).validate_json(zlib.decompress(file.data))
+    file = jobs.output_file(bench, job)
+    return TypeAdapter(Report).validate_json(gzip.decompress(file.data))
 
 
 def as_file(bench: Workbench, actor: Actor, job_id: int, format: str) -> File:

@@ -17,12 +17,12 @@ from postedit.core.segments import FROM_SCRATCH, File
 from postedit.core.tables import Table
 from postedit.core.units import Unit
 from postedit.formats.catalogue import identify
-from postedit.formats.reading import read_work
+from postedit.formats.reading import Hints, read_work
 from postedit.formats.sorting import unpacked
 from postedit.formats.tables.measures import read_measures, text_hints
 from postedit.services.measuring import measure_all
 
-_TYPES = {str: pl.String, int: pl.Float64, float: pl.Float64, bool: pl.Boolean}
+_TYPES = {str: pl.String, int: pl.Int64, float: pl.Float64, bool: pl.Boolean}
 _BATCH = 5000
 _FILE = "file"
 """A label that holds the name of each table's file, and can be given a role like a column."""
@@ -82,7 +82,7 @@ def read_input(
             [m for m, found in zip(members, tables, strict=True) if not found] if any(tables) else [file]
         )
     if others:
-        frame = _as_answers(frame_of(measure_all(read_work(others, hints), options, progress)))
+        frame = _as_answers(frame_of(measure_all(_work(others, hints), options, progress)))
         stem = pl.col("document").str.replace(r"\.\w+$", "")
         frames.append(frame if by_file == _FILE else frame.with_columns(stem.alias(by_file)))
     measures = pl.concat(frames, how="diagonal_relaxed", rechunk=True)
@@ -102,6 +102,18 @@ def read_input(
             file=", ".join(file.name for file in files),
         )
     return Input(measures, "".join(signatures), tuple(dict.fromkeys(remarks)))
+
+
+def _work(files: Sequence[File], hints: Hints) -> list[Unit]:
+    try:
+        return read_work(files, hints)
+    except InputError as error:
+        if "HEADER=mt" not in str(error):
+            raise
+        advice = (
+            "A table without texts needs a column of ratings, times or measures, such as rating or seconds"
+        )
+        raise InputError(f"{error}. {advice}") from None
 
 
 def _with_header(files: Sequence[File]) -> Sequence[File]:

@@ -68,9 +68,10 @@ def read_measures(file: File, roles: Mapping[str, str]) -> list[MeasureTable]:
     hints = text_hints({name: "label" if role == "rating" else role for name, role in roles.items()})
     known = {*headers.KNOWN_HEADERS, *(header_key(name) for name in roles if not name.isdigit())}
 
-    def recognise(cell: str) -> bool:
+    def recognise(cell: str) -> int:
+        # Each counts the same, so that a system called HT does not outweigh the real headers.
         key = header_key(cell)
-        return key in known or bool(headers.RATER.fullmatch(key)) or is_known(cell, hints)
+        return bool(key in known or headers.RATER.fullmatch(key) or is_known(cell, hints))
 
     tables, passed_over = [], []
     for sheet in read_sheets(file, recognise, headless=any(map(str.isdigit, roles))):
@@ -162,8 +163,10 @@ def _column(sheet: Sheet, at: int, role: str, texts: pl.Series) -> tuple[str, pl
 
 def _numbers(sheet: Sheet, at: int, role: str, texts: pl.Series) -> pl.Series:
     values = texts.cast(pl.Float64, strict=False)
-    if sheet.decimal_mark == "," or values.is_finite().sum() < texts.count():
-        values = pl.Series(sheet.numbers(at), dtype=pl.Float64)
+    whole = headers.NUMBERS.get(role) is int
+    doubtful = (whole or sheet.decimal_mark == ",") and texts.str.contains(".", literal=True).any()
+    if doubtful or values.is_finite().sum() < texts.count():
+        values = pl.Series(sheet.numbers(at, whole=whole), dtype=pl.Float64)
     refuse = partial(_refuse, sheet, at)
     if role.startswith("rating_"):
         advice = f"for another scale, add --column '{sheet.header[at]}=answer_score'"
@@ -199,7 +202,7 @@ def _times(sheet: Sheet, at: int, role: str, texts: pl.Series) -> pl.Series:
             file=sheet.file,
             place=f"row {sheet.header_row}",
         )
-    return _numbers(sheet, at, "time", texts) * headers.MS_PER[role]
+    return _numbers(sheet, at, role, texts) * headers.MS_PER[role]
 
 
 def _with_scratch(frame: pl.DataFrame) -> pl.DataFrame:

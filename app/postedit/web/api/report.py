@@ -1,0 +1,75 @@
+"""Reports on projects and on files."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Depends, Form, Request, UploadFile
+from pydantic import ValidationError
+from pydantic_core import from_json
+from starlette.concurrency import run_in_threadpool
+from starlette.responses import Response
+
+from postedit.analysis.report.options import ReportOptions
+from postedit.core.errors import InputError
+from postedit.core.options import MeasureOptions
+from postedit.services import project_report
+from postedit.services.project_report import Order
+from postedit.web.api.jobs import DEFAULT_WAIT, PENDING, JobOut, Wait, accepted
+from postedit.web.api.shapes import Body, roles_from
+from postedit.web.dependencies import Bench, Exportable, Id, SignedIn, uploaded
+from postedit.web.downloads import BINARY, download
+
+router = APIRouter(tags=["reports"])
+
+
+class ReportIn(Body):
+    options: ReportOptions = ReportOptions()
+
+
+@router.post("/projects/{project_id}/report", response_model=JobOut, responses=PENDING)
+async def report_on_project(
+    request: Request, bench: Bench, grant: Exportable, body: ReportIn | None = None, wait: Wait = DEFAULT_WAIT
+) -> Response:
+    """The job's `result` has the `answer` in words, and in `report` the path of the whole report."""
+    job = await run_in_threadpool(project_report.start, bench, grant, (body or ReportIn()).options)
+    return await accepted(request, job, wait)
+
+
+@router.post("/reports", response_model=JobOut, responses=PENDING)
+async def report_on_files(
+    request: Request,
+    bench: Bench,
+    actor: SignedIn,
+    files: list[UploadFile],
+    measuring: Annotated[MeasureOptions, Depends()],
+    options: Annotated[str, Form(description="A JSON object, as for a project's report.")] = "",
+    roles: Annotated[str, Form(description="A JSON object from a column's header to its role.")] = "",
+    wait: Wait = DEFAULT_WAIT,
+) -> Response:
+    """What `postedit report` gives for logs, texts or plain tables. The `result` is as for a project."""
+    try:
+        chosen = ReportIn.model_validate({"options": from_json(options or "{}")}).options
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise InputError(f"{'.'.join(map(str, first['loc']))}: {first['msg']}") from None
+    except ValueError:
+        raise InputError('options must be a JSON object, such as {"prune_time": "2sd"}') from None
+    order = Order(chosen, measuring=measuring, roles=roles_from(roles))
+    job = await run_in_threadpool(lambda: project_report.start_on_files(bench, actor, uploaded(files), order))
+    return await accepted(request, job, wait)
+
+
+@router.get(
+    "/reports/{job_id}",
+    response_class=Response,
+    responses={200: {"content": {"application/json": {}} | BINARY[200]["content"]}},
+)
+def get_report(
+    bench: Bench, actor: SignedIn, job_id: Id, format: Literal["json", "html", "xlsx", "tex"] = "json"
+) -> Response:
+    """The report that one of your jobs made."""
+    file = project_report.as_file(bench, actor, job_id, format)
+    return (
+        Response(file.data, media_type="application/json")
+        if format == "json"
+        else download(file.name, [file.data])
+    )
