@@ -55,6 +55,19 @@ def upgrade() -> None:
         sqlite_with_rowid=False,
     )
     op.create_table(
+        "tested_engines",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("version", sa.Text(), nullable=False),
+        sa.Column("source_lang", sa.Text(), nullable=False),
+        sa.Column("target_lang", sa.Text(), nullable=False),
+        sa.Column("domain", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("tested_engines_pk")),
+        sa.UniqueConstraint("key", name=op.f("tested_engines_key_uq")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
         "credentials",
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("digest", sa.Text(), nullable=False),
@@ -168,6 +181,53 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("project_id", "segment_number", "system", name=op.f("drafts_pk")),
     )
     op.create_table(
+        "engine_tests",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("engine_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("owner_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=True),
+        sa.Column("repeat_of", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=True),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("gate", sa.Text(), nullable=True),
+        sa.Column("overruled_because", sa.Text(), nullable=False),
+        sa.Column("grid", sa.Text(), nullable=False),
+        sa.Column("rating_project_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=True),
+        sa.Column("ratings", sa.Text(), nullable=True),
+        sa.Column("speed_project_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=True),
+        sa.Column("baseline", sa.Text(), nullable=True),
+        sa.Column("timing", sa.Text(), nullable=True),
+        sa.Column("verdict", sa.Text(), nullable=True),
+        sa.Column("agreed_at", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["engine_id"], ["tested_engines.id"], name=op.f("engine_tests_engine_id_fk"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["owner_id"], ["accounts.id"], name=op.f("engine_tests_owner_id_fk"), ondelete="SET NULL"
+        ),
+        sa.ForeignKeyConstraint(
+            ["rating_project_id"],
+            ["projects.id"],
+            name=op.f("engine_tests_rating_project_id_fk"),
+            ondelete="SET NULL",
+        ),
+        sa.ForeignKeyConstraint(
+            ["repeat_of"], ["engine_tests.id"], name=op.f("engine_tests_repeat_of_fk"), ondelete="SET NULL"
+        ),
+        sa.ForeignKeyConstraint(
+            ["speed_project_id"],
+            ["projects.id"],
+            name=op.f("engine_tests_speed_project_id_fk"),
+            ondelete="SET NULL",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("engine_tests_pk")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("engine_tests", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("engine_tests_engine_id_ix"), ["engine_id"], unique=False)
+        batch_op.create_index(
+            batch_op.f("engine_tests_speed_project_id_ix"), ["speed_project_id"], unique=False
+        )
+
+    op.create_table(
         "jobs",
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
@@ -255,6 +315,62 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("terms_project_id_ix"), ["project_id"], unique=False)
 
     op.create_table(
+        "bills",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("is_quote", sa.Boolean(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("owner_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=True),
+        sa.Column("test_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=True),
+        sa.Column("project_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=True),
+        sa.Column("assignment_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=True),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("agreed_at", sa.DateTime(), nullable=True),
+        sa.Column("terms", sa.Text(), nullable=False),
+        sa.Column("reckoning", sa.Text(), nullable=False),
+        sa.Column("prospect", sa.Text(), nullable=True),
+        sa.Column("work", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"], ["assignments.id"], name=op.f("bills_assignment_id_fk"), ondelete="SET NULL"
+        ),
+        sa.ForeignKeyConstraint(
+            ["owner_id"], ["accounts.id"], name=op.f("bills_owner_id_fk"), ondelete="SET NULL"
+        ),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("bills_project_id_fk"), ondelete="SET NULL"
+        ),
+        sa.ForeignKeyConstraint(
+            ["test_id"], ["engine_tests.id"], name=op.f("bills_test_id_fk"), ondelete="SET NULL"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("bills_pk")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("bills", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("bills_assignment_id_ix"), ["assignment_id"], unique=False)
+        batch_op.create_index(batch_op.f("bills_owner_id_ix"), ["owner_id"], unique=False)
+        batch_op.create_index(batch_op.f("bills_project_id_ix"), ["project_id"], unique=False)
+
+    op.create_table(
+        "engine_ties",
+        sa.Column(
+            "project_id",
+            sa.BigInteger().with_variant(sa.Integer(), "sqlite"),
+            autoincrement=False,
+            nullable=False,
+        ),
+        sa.Column("test_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("system", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("engine_ties_project_id_fk"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["test_id"], ["engine_tests.id"], name=op.f("engine_ties_test_id_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("project_id", name=op.f("engine_ties_pk")),
+    )
+    with op.batch_alter_table("engine_ties", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("engine_ties_test_id_ix"), ["test_id"], unique=False)
+
+    op.create_table(
         "job_files",
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("job_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
@@ -269,6 +385,43 @@ def upgrade() -> None:
     with op.batch_alter_table("job_files", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("job_files_job_id_ix"), ["job_id"], unique=False)
 
+    op.create_table(
+        "offers",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("project_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("assignment_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=True),
+        sa.Column("terms", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"], ["assignments.id"], name=op.f("offers_assignment_id_fk"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("offers_project_id_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("offers_pk")),
+    )
+    with op.batch_alter_table("offers", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("offers_project_id_ix"), ["project_id"], unique=False)
+
+    op.create_table(
+        "stated_times",
+        sa.Column(
+            "assignment_id",
+            sa.BigInteger().with_variant(sa.Integer(), "sqlite"),
+            autoincrement=False,
+            nullable=False,
+        ),
+        sa.Column("minutes", sa.Text(), nullable=False),
+        sa.Column("words", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"],
+            ["assignments.id"],
+            name=op.f("stated_times_assignment_id_fk"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("assignment_id", name=op.f("stated_times_pk")),
+    )
     op.create_table(
         "turns",
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
