@@ -56,7 +56,11 @@ function setUpTable(holder) {
         (cell) => cell.textContent,
       );
       const excerpts = (table.excerpts[Number(row)] ?? []).flatMap((key) => data.excerpts[key] ?? []);
-      showExcerpts(dialog, names.join(" · "), excerpts);
+      showExcerpts(
+        dialog,
+        `${names.join(" · ")}${excerpts.length === data.mostExcerpts ? `: the first ${excerpts.length}` : ""}`,
+        excerpts,
+      );
     }
   });
 }

@@ -54,11 +54,11 @@ function rowsLayout(chart) {
 function planeLayout(chart) {
   return {
     height: chart.kind === "effect" ? 240 : 300,
-    marginTop: 28,
+    marginTop: 12,
     marginBottom: 42,
-    marginLeft: 48,
+    marginLeft: 50,
     x: { label: chart.x, labelAnchor: "center", labelOffset: 36, labelArrow: false },
-    y: { label: chart.y, grid: true, nice: true, labelArrow: false },
+    y: { label: chart.y, grid: true, nice: true, labelArrow: false, labelAnchor: "center", labelOffset: 46 },
   };
 }
 

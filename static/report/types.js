@@ -23,6 +23,7 @@
 /**
  * @typedef {object} ReportData
  * @property {string[]} systems
+ * @property {number} mostExcerpts
  * @property {Record<string, Chart>} charts
  * @property {Record<string, {csv: string, tex: string, excerpts: number[][]}>} tables
  * @property {Record<string, Excerpt>} excerpts

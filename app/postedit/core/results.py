@@ -7,6 +7,9 @@ from typing import Literal
 
 from postedit.core.tables import Cell, Column, Table
 
+MOST_EXCERPTS = 20
+"""That one row of a table opens."""
+
 Style = Literal["text", "count", "number", "percent", "p"]
 """How a value is shown. A `percent` is stored as a fraction."""
 

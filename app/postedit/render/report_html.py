@@ -8,7 +8,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from postedit import paths
-from postedit.core.results import Chart, Need, Report, ResultTable, shown
+from postedit.core.results import MOST_EXCERPTS, Chart, Need, Report, ResultTable, shown
 from postedit.core.tables import Table
 from postedit.render.latex import latex_table
 
@@ -34,6 +34,7 @@ def _data(report: Report, as_csv: AsCsv) -> dict[str, object]:
     """What static/report/types.js describes."""
     return {
         "systems": report.choices.get("system", ()),
+        "mostExcerpts": MOST_EXCERPTS,
         "charts": {
             chart.id: {"title": chart.title, "kind": chart.kind, "x": chart.x, "y": chart.y}
             | {"percent": chart.percent, "ordered": chart.ordered, "rows": chart.rows}

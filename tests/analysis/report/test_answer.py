@@ -61,3 +61,9 @@ def test_equal_systems_are_level():
     assert answer(report_on({"system": ["A", "B"] * 3, "rating_given": [3] * 6})).startswith(
         "A and B are level"
     )
+
+
+def test_systems_that_were_tried_on_different_texts_get_a_caution():
+    rows = timed({("T1", "A"): 2, ("T1", "B"): 4})
+    assert "equal difficulty" not in answer(report_on(rows))
+    assert "equal difficulty" in answer(report_on([row | {"document": row["system"]} for row in rows]))

@@ -1,6 +1,7 @@
 """Put the report together. A new section is one module in `sections` and one line in `SECTIONS`."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 
 import polars as pl
 
@@ -28,7 +29,7 @@ from postedit.analysis.report.study import Context, Study, grouping_labels, read
 from postedit.analysis.report.texts import excerpts_of
 from postedit.analysis.report.wording import counted
 from postedit.core.progress import Progress, silent
-from postedit.core.results import Block, Need, Report, Section
+from postedit.core.results import Block, Need, Report, ResultTable, Section
 from postedit.version import __version__
 
 SECTIONS: dict[str, tuple[str, Callable[[Study], Iterable[Block]]]] = {
@@ -48,6 +49,7 @@ SECTIONS: dict[str, tuple[str, Callable[[Study], Iterable[Block]]]] = {
     "methods": ("Methods", methods.blocks),
 }
 _MOST_CHOICES = 2000
+_MOST_EXCERPTS_A_TABLE = 1000
 
 
 def build_report(
@@ -60,7 +62,7 @@ def build_report(
     built = []
     for done, (name, (title, blocks)) in enumerate(SECTIONS.items(), 1):
         if not study.units.is_empty() or blocks is quality.blocks:
-            built.append(Section(name, title, list(blocks(study))))
+            built.append(Section(name, title, list(map(_bounded, blocks(study)))))
         elif blocks is answer.blocks:
             built.append(Section(name, title, _nothing(study)))
         progress(done, len(SECTIONS))
@@ -68,6 +70,14 @@ def build_report(
     excerpts = excerpts_of(study, frame.filter(pl.col("_row").is_in(opened)))
     signature = context.signature or f"postedit:{__version__}|measures:as-given"
     return Report(context.title, _scope(study), signature, built, excerpts, _choices(frame), context.remarks)
+
+
+def _bounded(block: Block) -> Block:
+    """In a table of very many rows, each opens fewer units, so that the report stays small."""
+    if not isinstance(block, ResultTable) or not block.excerpts:
+        return block
+    most = max(1, _MOST_EXCERPTS_A_TABLE // len(block.excerpts))
+    return replace(block, excerpts=[rows[:most] for rows in block.excerpts])
 
 
 def _nothing(study: Study) -> list[Block]:

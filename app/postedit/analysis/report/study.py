@@ -14,12 +14,12 @@ from postedit.analysis.report.selection import Selection
 from postedit.analysis.statistics import Codes, Floats
 from postedit.core.options import MeasureOptions
 from postedit.core.questions import DIRECT_ASSESSMENT, EFFORT, ERROR_CATEGORIES, Question
+from postedit.core.results import MOST_EXCERPTS
 from postedit.core.segments import FROM_SCRATCH
 
 MOST_GROUPS = 30
 """Of systems, translators or a label's values, in a chart or a table of pairs."""
 MOST_LABELS = 6
-MOST_EXCERPTS = 20
 _MOST_NUMBERED_GROUPS = 6
 
 _NAMES = {

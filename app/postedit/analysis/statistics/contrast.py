@@ -34,6 +34,8 @@ class Contrast:
     """Of the first rate less the second or, if asked for, of the logarithm of their ratio."""
     design: Design
     translators: int
+    same_segments: bool
+    """Whether any segment was done in both conditions."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,13 +90,16 @@ def contrast(first: Condition, second: Condition, *, relative: bool = False) -> 
     else:
         design = "between translators" if min(counts) > 1 else "confounded"
 
+    def result(estimate: Estimate) -> Contrast:
+        return Contrast(a.value, b.value, estimate, design, people, bool((a.segments * b.segments).any()))
+
     if relative and min(a.value, b.value) <= 0:
-        return Contrast(a.value, b.value, Estimate(math.nan), design, people)
+        return result(Estimate(math.nan))
     value = math.log(a.value / b.value) if relative else a.value - b.value
     # The condition with fewer segments sets their degrees of freedom, so that a few lucky ones prove nothing.
     used = min(int(np.count_nonzero(rate.segments)) for rate in (a, b))
     if design == "confounded" or used < 2:
-        return Contrast(a.value, b.value, Estimate(value), design, people)
+        return result(Estimate(value))
     a_scale, b_scale = (a.value, b.value) if relative else (1.0, 1.0)
     parts = [_variance(a.by_segment / a_scale - b.by_segment / b_scale, used)]
     if design == "within translators":
@@ -103,5 +108,5 @@ def contrast(first: Condition, second: Condition, *, relative: bool = False) -> 
         parts += [_variance(a.by_translator / a_scale, counts[0])]
         parts += [_variance(b.by_translator / b_scale, counts[1])]
     if sum(part for part, _ in parts) <= 1e-24 * max(abs(a.value / a_scale), abs(b.value / b_scale)) ** 2:
-        return Contrast(a.value, b.value, Estimate(value), design, people)
-    return Contrast(a.value, b.value, with_summed_variance(value, parts), design, people)
+        return result(Estimate(value))
+    return result(with_summed_variance(value, parts))

@@ -151,6 +151,8 @@ def _certainty(study: Study, comparison: Comparison) -> Iterator[str]:
                 f"The conditions were done by different people, {people} in all, and the intervals allow for "
                 "differences between them and between segments."
             )
+    if not comparison.contrast.same_segments:
+        yield "No segment is known to have been done in both, so this assumes texts of equal difficulty."
     if math.isnan(comparison.p_holm):
         yield "There are too few segments, or too little variation, to say how sure this is."
     elif not comparison.is_clear and not comparison.is_tie:

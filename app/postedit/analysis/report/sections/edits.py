@@ -6,12 +6,12 @@ import polars as pl
 
 from postedit.analysis.report import headings as h
 from postedit.analysis.report.function_words import function_words
-from postedit.analysis.report.study import MOST_EXCERPTS, MOST_GROUPS, Study, first_rows, groups
+from postedit.analysis.report.study import MOST_GROUPS, Study, first_rows, groups
 from postedit.analysis.report.texts import batches, options_for
 from postedit.analysis.report.wording import listed
 from postedit.analysis.statistics import ratio
 from postedit.core.difference import edit_operations
-from postedit.core.results import Block, Chart, Heading, Need, ResultTable
+from postedit.core.results import MOST_EXCERPTS, Block, Chart, Heading, Need, ResultTable
 from postedit.core.stems import prefixes, stems
 
 _OPERATIONS = {name: name.capitalize() for name in ("substitutions", "insertions", "deletions", "shifts")}

@@ -218,7 +218,7 @@ def _effects(
 
     label = h.MEASURE_NAMES[model.response]
     systems = sorted(systems, key=reading_order)
-    note = "The model's prediction with its 95 % interval, other terms held at their means."
+    note = "Predicted, with 95 % intervals and other terms at their means."
     if not model.rates:
         rows: Rows = [(system, *predicted(system, {})) for system in systems]
         yield Chart(f"{model.id}_effect", model.title, "interval", rows, x=label, note=note)
