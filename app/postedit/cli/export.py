@@ -18,7 +18,7 @@ from postedit.core.exports import TABLE_KINDS, Kind
     "translators",
     multiple=True,
     metavar="T",
-    help="Whose version goes into the translation where several did a segment. Repeat it for more.",
+    help="Whose version goes in where several translated a segment. Repeat it for more.",
 )
 @click.option(
     "--system", default="", help="Which system's version goes in, where one translator did several."

@@ -30,11 +30,11 @@ def create_app(bench: Workbench) -> FastAPI:
     )
     app.state.bench = bench
     # Translators' requests are by far the most frequent, so their routes are tried first.
-    for router in _routers(translator):
+    for router in routers_of(translator):
         app.include_router(router, include_in_schema=False)
-    for router in _routers(pages):
+    for router in routers_of(pages):
         app.include_router(router, include_in_schema=False, dependencies=[Depends(check_csrf)])
-    for router in _routers(api):
+    for router in routers_of(api):
         app.include_router(router, prefix="/api", dependencies=[Depends(bearer)], responses=errors.DOCUMENTED)
     app.mount("/static", StaticFiles(directory=paths.BUNDLES))
     errors.handle_in(app)
@@ -42,7 +42,7 @@ def create_app(bench: Workbench) -> FastAPI:
     return app
 
 
-def _routers(package: ModuleType) -> Iterator[APIRouter]:
+def routers_of(package: ModuleType) -> Iterator[APIRouter]:
     for module in pkgutil.iter_modules(package.__path__):
         if router := getattr(importlib.import_module(f"{package.__name__}.{module.name}"), "router", None):
             yield router

@@ -1,0 +1,123 @@
+import io
+import json
+import zipfile
+from dataclasses import replace
+
+import pytest
+
+from postedit.core.errors import ConflictError, InputError
+from postedit.core.options import MeasureOptions
+from postedit.core.segments import File, Term
+from postedit.formats.reading import Hints
+from postedit.formats.table_output import table_chunks
+from postedit.services import access, importing, measuring, resources, review
+from postedit.services.access import OPERATOR
+from postedit.services.files import load
+from postedit.services.importing import Import
+from postedit.storage import projects
+from tests.support.exported import csv_rows, exported, measures
+from tests.support.public_data import public
+from tests.support.sittings import Work
+from tests.support.workbench import ROWS, csv_file, workbench_at
+
+LOGS = [
+    ["pet/examples/antonio.per"],
+    ["posedion/sample.sqlite"],
+    ["translog/i.xml"],
+    ["phrase/input-file-1-en-cs-T.mxliff", "phrase/input-file-2-en-cs-T.mxliff"],
+]
+FINISHED = [{"translator": "Ana", "source": "Hello", "mt": "Ola", "post_edit": "Hola"}]
+
+
+def imported(bench, files, name="Imported", **more):
+    return access.grant(bench, OPERATOR, importing.import_files(bench, OPERATOR, Import(name, **more), files))
+
+
+@pytest.mark.parametrize("names", LOGS, ids=lambda names: names[0].split("/")[0])
+def test_imported_logs_have_the_measures_that_they_have_as_files(bench, names):
+    files = load(map(public, names))
+    alone = csv_rows(b"".join(table_chunks(measuring.measure_files(files, MeasureOptions(), Hints()), "csv")))
+    stored = measures(bench, imported(bench, files))
+    assert [{name: row[name] for name in alone[0]} for row in stored] == [
+        {**row, "translator": row["translator"] or "unnamed"} for row in alone
+    ]
+
+
+def test_the_same_work_is_not_imported_twice_and_nothing_of_the_second_file_stays(bench):
+    grant = imported(bench, [csv_file(FINISHED)])
+    again = csv_file([*FINISHED, {**FINISHED[0], "translator": "Ben"}])
+    with pytest.raises(ConflictError, match="would count twice"):
+        importing.import_files(bench, grant, Import(), [again])
+    assert [row["translator"] for row in measures(bench, grant)] == ["Ana"]
+
+
+def test_imported_work_never_joins_an_assignment_that_can_be_edited(sqlite_bench):
+    work = Work(sqlite_bench)
+    importing.import_files(sqlite_bench, work.grant, Import(), [csv_file(FINISHED, "done.csv")])
+    assert [row["translator"] for row in measures(sqlite_bench, work.grant)] == ["Ana"] * 3 + [
+        "Ana (imported)"
+    ]
+
+
+@pytest.fixture
+def work(bench):
+    work = Work(bench, [{**row, "domain": "home"} for row in ROWS], terms=[Term("cat", "gato")])
+    tab = work.sit()
+    tab.send(
+        tab.visit(1, ROWS[0]["mt"], " 😀", rating="2", comment="Hm"),
+        tab.visit(2, ROWS[1]["mt"], "ñ", close=""),
+    )
+    resources.load(bench, work.grant, "attachments", [File("style.pdf", b"%PDF")])
+    review.exclude_unit(bench, work.grant, work.stored()[1][0].id, "Unfinished")
+    return work
+
+
+def test_an_archive_opens_on_another_installation_with_identical_measures_and_events(bench, work, tmp_path):
+    archive = exported(bench, work.grant, "archive")
+    with workbench_at(tmp_path / "elsewhere") as other:
+        there = imported(other, [File("a.zip", archive)])
+        for kind in ("measures", "events", "translation", "questionnaires"):
+            assert exported(other, there, kind) == exported(bench, work.grant, kind)
+        assert resources.of(other, there) == resources.Resources(1, 0, {1: "style.pdf"})
+
+
+def members(archive):
+    with zipfile.ZipFile(io.BytesIO(archive)) as packed:
+        return {name: packed.read(name) for name in packed.namelist()}
+
+
+def test_an_archive_holds_no_link_and_on_request_no_name_or_browser(bench, work):
+    named = b"".join(members(exported(bench, work.grant, "archive")).values())
+    hidden = b"".join(members(exported(bench, replace(work.grant, pseudonymous=True), "archive")).values())
+    assert work.token.encode() not in named
+    assert [(b'"Ana"' in data, b"Test browser" in data) for data in (named, hidden)] == [
+        (True, True),
+        (False, False),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("member", "change", "cause"),
+    [
+        (
+            "postedit-archive.json",
+            lambda data: json.dumps({**json.loads(data), "version": 2}),
+            "newer postedit",
+        ),
+        ("units.jsonl", lambda data: data + b'{"translator": "x"}\n', "units.jsonl, line 4"),
+        (
+            "segments.jsonl",
+            lambda data: data.split(b"\n")[0],
+            "a segment or translator that the archive lacks",
+        ),
+    ],
+)
+def test_a_damaged_or_newer_archive_is_refused_and_nothing_is_created(bench, work, member, change, cause):
+    repacked = io.BytesIO()
+    with zipfile.ZipFile(repacked, "w") as packed:
+        for name, data in members(exported(bench, work.grant, "archive")).items():
+            packed.writestr(name, change(data) if name == member else data)
+    with pytest.raises(InputError, match=cause):
+        imported(bench, [File("a.zip", repacked.getvalue())])
+    with bench.db.read() as tx:
+        assert projects.named(tx, "Imported") is None

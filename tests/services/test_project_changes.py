@@ -1,0 +1,83 @@
+import pytest
+from sqlalchemy import func, select
+
+from postedit.core.design import Design
+from postedit.core.errors import ConflictError, ForbiddenError, InputError, NotFoundError
+from postedit.core.presets import PRESETS
+from postedit.core.questions import EFFORT
+from postedit.core.segments import File, Term
+from postedit.core.task import Task
+from postedit.services import access, creation, dashboard, design_files, project_changes, resources
+from postedit.services.paging import Paging
+from postedit.storage.schema import all_tables
+from tests.support.exported import exported, measures
+from tests.support.sittings import Work
+from tests.support.workbench import ROWS, User, make_project
+
+
+def test_deleting_a_project_leaves_nothing_of_it_but_the_audit_trail(bench):
+    work = Work(bench, terms=[Term("cat", "gato")])
+    tab = work.sit()
+    tab.send(tab.visit(1, ROWS[0]["mt"], "x", comment="Hm"))
+    bench.queue.drain()
+    with pytest.raises(InputError, match="give its name exactly"):
+        project_changes.delete(bench, work.grant, "another")
+    project_changes.delete(bench, work.grant, work.grant.project.name)
+    with bench.db.read() as tx:
+        filled = [
+            name
+            for name, table in all_tables().tables.items()
+            if tx.scalar(select(func.count()).select_from(table))
+        ]
+    assert filled == ["audit"]
+
+
+def test_a_copy_has_the_files_and_settings_and_none_of_the_work(bench):
+    work = Work(bench, terms=[Term("cat", "gato")], design=Design(shuffle=True, seed=7))
+    tab = work.sit()
+    tab.send(tab.visit(1, "x"))
+    copy = access.grant(bench, access.OPERATOR, creation.copy(bench, work.grant, "Again", ["Ben"]).project_id)
+    rows = measures(bench, copy)
+    assert {(row["translator"], row["status"]) for row in rows} == {("Ben", "pending")}
+    assert [row["mt"] for row in rows] == [row["mt"] for row in measures(bench, work.grant)]
+    assert resources.of(bench, copy).terms == 1
+
+
+def test_a_manager_reaches_their_own_and_shared_projects_and_only_the_owner_deletes(bench):
+    owner, other = User(bench, "manager").actor, User(bench, "manager", "other@example.org").actor
+    grant = make_project(bench, actor=owner)
+    with pytest.raises(NotFoundError):
+        access.grant(bench, other, grant.project.id)
+    assert dashboard.project_list(bench, other, Paging(), "", False).total == 0
+    project_changes.share(bench, grant, " Other@Example.org ")
+    assert dashboard.project_list(bench, other, Paging(), "tes", False).total == 1
+    with pytest.raises(ForbiddenError):
+        project_changes.delete(bench, access.grant(bench, other, grant.project.id), "Test")
+
+
+def test_answers_to_a_question_that_is_no_longer_asked_stay_in_the_export(sqlite_bench):
+    work = Work(sqlite_bench, task=Task(questions=(EFFORT,)))
+    tab = work.sit()
+    tab.send(tab.visit(1, ROWS[0]["mt"], effort="2"))
+    project_changes.set_task(sqlite_bench, work.grant, Task())
+    assert measures(sqlite_bench, work.grant)[0]["answer_effort"] == "2"
+
+
+def test_a_name_or_translator_given_twice_is_refused(sqlite_bench):
+    make_project(sqlite_bench)
+    with pytest.raises(ConflictError, match="already a project named 'Test'"):
+        make_project(sqlite_bench, name=" Test ")
+    with pytest.raises(InputError, match="'ana' is named twice"):
+        make_project(sqlite_bench, name="Other", translators=("Ana", "ana"))
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_a_saved_design_reads_back_the_same(sqlite_bench, preset):
+    setup = PRESETS[preset].setup
+    grant = make_project(sqlite_bench, design=setup.design, task=setup.task)
+    assert design_files.read(File("d.json", exported(sqlite_bench, grant, "design"))) == setup
+
+
+def test_a_misspelt_key_in_a_design_file_is_named():
+    with pytest.raises(InputError, match=r"d\.json, design\.shufle"):
+        design_files.read(File("d.json", b'{"design": {"shufle": true}}'))

@@ -1,0 +1,112 @@
+"""Every route, with every role. A new route is refused to all but managers unless it is listed here."""
+
+import re
+
+import pytest
+from fastapi.routing import APIRoute
+
+from postedit.services import project_changes, team
+from postedit.web import api, pages
+from postedit.web.app import create_app, routers_of
+from tests.support.sittings import Work
+from tests.support.workbench import ROWS, User, anonymous_client, working
+
+ROUTES = [
+    (method, prefix + route.path_format)
+    for package, prefix in ((pages, ""), (api, "/api"))
+    for router in routers_of(package)
+    for route in router.routes
+    if isinstance(route, APIRoute)
+    for method in route.methods
+]
+
+ANYONE = r"\w+ /(health|sign-in|sign-out|welcome/.*|join/.*|manual.*)?"
+ADMINISTRATORS = r"\w+ (/admin.*|/api/(accounts|audit|admin).*)"
+RESEARCHERS = "|".join(
+    (
+        r"\w+ (/api)?/(me|account|jobs|tools|measure|reports)\b.*",
+        r"GET (/api)?/(presets|projects)",
+        r"GET (/api)?/projects/\{project_id\}(/(dashboard|resources|units|export)\b.*)?",
+        r"\w+ (/api)?/projects/\{project_id\}/reports?\b.*",
+    )
+)
+
+
+def allowed(role, method, path):
+    route = f"{method} {path}"
+    if re.fullmatch(ANYONE, route):
+        return True
+    if role in ("nobody", "translator"):
+        return False
+    if re.fullmatch(ADMINISTRATORS, route):
+        return role == "administrator"
+    if role == "stranger" and "{project_id}" in path:
+        return False
+    return role != "researcher" or bool(re.fullmatch(RESEARCHERS, route))
+
+
+@pytest.mark.parametrize(
+    "role", ["nobody", "translator", "researcher", "stranger", "manager", "administrator"]
+)
+def test_each_role_is_refused_exactly_where_it_should_be(sqlite_bench, role):
+    bench, wrong = sqlite_bench, []
+    owner = User(bench, "manager", "owner@example.org")
+    work = Work(bench, actor=owner.actor)
+    app = create_app(bench)
+    if role in ("nobody", "translator"):
+        client, csrf = anonymous_client(bench, app), None
+        if role == "translator":
+            client.headers["authorization"] = f"Bearer {work.token}"
+            client.cookies["postedit_session"] = work.token
+        csrf = re.search(r'name="csrf" value="(\w+)"', client.get("/sign-in").text)[1]
+    else:
+        user = owner if role == "manager" else User(bench, "manager" if role == "stranger" else role)
+        client, csrf = user.client(app), user.csrf
+        if role == "researcher":
+            project_changes.share(bench, work.grant, user.actor.name)
+    assert len(ROUTES) > 100
+    with working(bench):
+        for method, path in sorted(ROUTES, key=lambda route: route[1] == "/sign-out"):
+            filled = path.replace("{project_id}", str(work.grant.project.id))
+            url = re.sub(r"\{\w+\}", "x", re.sub(r"\{\w*id\}", "999", filled))
+            form = {"csrf": csrf} if method == "POST" and not path.startswith("/api") else None
+            response = client.request(method, url, data=form, follow_redirects=False)
+            refused = (
+                response.status_code in (401, 403)
+                or response.headers.get("location", "").startswith("/sign-in?")
+                or "no such project" in response.text
+            )
+            if refused == allowed(role, method, path) or response.status_code >= 500:
+                wrong.append((method, path, response.status_code))
+    assert wrong == []
+
+
+def test_a_researcher_is_shown_no_name_and_no_link(sqlite_bench):
+    bench, researcher = sqlite_bench, User(sqlite_bench, "researcher")
+    work = Work(bench, ROWS, ("Zuleika",))
+    tab = work.sit()
+    tab.send(tab.visit(1, ROWS[0]["mt"], "x", rating="3", comment="Hm"))
+    project_changes.share(bench, work.grant, researcher.actor.name)
+    home, unit = f"/projects/{work.grant.project.id}", work.stored()[0][0].id
+    kinds = ("measures", "events", "questionnaires", "pet", "translog", "translation?format=csv", "design")
+    shared = ["", "/units", f"/units/{unit}", *(f"/export/{kind}" for kind in kinds)]
+    paths = [home + path for path in (*shared, "/export", f"/units/{unit}/replay")]
+    paths += [f"/api{home}{path}" for path in (*shared, "/dashboard")]
+    client = researcher.client()
+    with working(bench):
+        responses = [client.get(path) for path in paths]
+    assert [response.status_code for response in responses] == [200] * len(paths)
+    seen = "".join(response.text + str(response.headers) for response in responses)
+    assert "P01" in seen
+    assert "Zuleika" not in seen
+    assert team.translators(bench, work.grant)[0].token not in seen
+
+
+def test_a_unit_or_translator_of_another_project_is_not_reached_through_ones_own(sqlite_bench):
+    manager = User(sqlite_bench, "manager")
+    own, foreign = Work(sqlite_bench, actor=manager.actor), Work(sqlite_bench)
+    home, unit, client = f"/api/projects/{own.grant.project.id}", foreign.stored()[0][0].id, manager.client()
+    assert client.get(f"{home}/units/{unit}").status_code == 404
+    assert client.get(f"{home}/units", params={"translator": foreign.assignment.id}).json()["total"] == 0
+    assert client.put(f"{home}/units/{unit}/exclusion", json={"reason": "x"}).status_code == 404
+    assert client.post(f"{home}/translators/{foreign.assignment.id}/link").status_code == 404

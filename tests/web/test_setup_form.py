@@ -1,0 +1,70 @@
+"""A setup that is shown in the form and sent back unchanged must come out the same."""
+
+import pytest
+from lxml import html
+from starlette.datastructures import FormData
+
+from postedit.core.design import Design
+from postedit.core.options import MeasureOptions
+from postedit.core.presets import PRESETS, Setup
+from postedit.core.questions import COMMENT, ERROR_CATEGORIES, REVERSED_RATING, Choice, Question
+from postedit.core.task import Task
+from postedit.services import uploads
+from postedit.web import setup_form
+from tests.support.workbench import User, csv_file
+
+UNUSUAL = Setup(
+    Design(
+        "overlap", "rate", overlap=0.125, sample_words=9, practice=1, seed=77, shuffle=True, rotate_by="block"
+    ),
+    Task(
+        unopened="blurred",
+        show_source=False,
+        rate_first=True,
+        questions=(
+            REVERSED_RATING,
+            ERROR_CATEGORIES,
+            COMMENT,
+            Question("ok", "Usable?", choices=(Choice("y", "Yes"), Choice("n", "No", needs_correction=True))),
+        ),
+        questionnaire_after=(Question("years", "Years of experience", "text", required=False),),
+        instructions="# Read\n\nthis",
+    ),
+    MeasureOptions(200, 2000, 0.5, "tr", "tercom", True, True),
+)
+
+
+def shown(bench, setup):
+    user = User(bench)
+    job = uploads.start(bench, user.actor, uploads.Reading(setup=setup), [csv_file()])
+    bench.queue.drain()
+    page = html.fromstring(user.client().get(f"/new/{job.id}").text)
+    return page.get_element_by_id("setup").form_values()
+
+
+def read(values):
+    form = FormData(values)
+    return Setup(
+        setup_form.design(form), setup_form.task(form, setup_form.base_task(form)), setup_form.options(form)
+    )
+
+
+@pytest.mark.parametrize(
+    "setup", [*(preset.setup for preset in PRESETS.values()), UNUSUAL], ids=[*PRESETS, "unusual"]
+)
+def test_the_form_gives_back_the_setup_that_it_shows(sqlite_bench, setup):
+    assert read(shown(sqlite_bench, setup)) == setup
+
+
+def test_a_new_question_gets_an_id_from_its_words(sqlite_bench):
+    typed = {"own_prompt": "Is it polite?", "own_choices": "Yes; No !"}
+    values = [(name, typed.get(name, value)) for name, value in shown(sqlite_bench, Setup())]
+    polite = Question(
+        "is_it_polite", "Is it polite?", choices=(Choice("Yes", "Yes"), Choice("No", "No", True))
+    )
+    assert read(values).task.questions[1:] == (polite,)
+
+
+@pytest.mark.parametrize("typed", ["Ana, Ben", "Ana;Ben", "Ana\r\n\r\n Ben \r\n"])
+def test_translators_are_parted_as_people_type_them(typed):
+    assert setup_form.translators(FormData({"translators": typed})) == ["Ana", "Ben"]
