@@ -4,7 +4,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import platformdirs
-from pydantic import Field, ValidationError, field_validator
+from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from postedit.core.errors import InputError
@@ -27,6 +27,11 @@ class Settings(BaseSettings):
     )
     allowed_hosts: str = Field(
         default="", description="More host names to answer to, separated by commas, beside that of the URL."
+    )
+    secret_key: SecretStr = Field(
+        default=SecretStr(""),
+        description="Encrypts the keys of MT services: 32 or more random characters, the same for every process. "
+        "On SQLite, one is made in the home folder by default.",
     )
     session_hours: float = Field(default=12, gt=0, description="How long a sign-in lasts.")
 
