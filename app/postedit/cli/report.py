@@ -1,5 +1,6 @@
 """`postedit report`."""
 
+import gc
 import re
 from pathlib import Path
 from typing import Any, get_args, get_type_hints
@@ -124,6 +125,8 @@ def command(
     if project is not None and options != MeasureOptions():
         raise click.UsageError("A project is measured by its own settings; change them there.")
     report_options = ReportOptions(**chosen)
+    # Imports and rows make many objects and few cycles; looking for cycles would take a sixth of the time.
+    gc.set_threshold(500_000)
 
     from postedit.services.report_output import renderer
     from postedit.services.reporting import report_files
