@@ -55,6 +55,19 @@ def upgrade() -> None:
         sqlite_with_rowid=False,
     )
     op.create_table(
+        "mt_services",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("region", sa.Text(), nullable=False),
+        sa.Column("model", sa.Text(), nullable=False),
+        sa.Column("sealed_key", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("mt_services_pk")),
+        sa.UniqueConstraint("name", name=op.f("mt_services_name_uq")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
         "tested_engines",
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("key", sa.Text(), nullable=False),
@@ -85,6 +98,21 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("credentials", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("credentials_account_id_ix"), ["account_id"], unique=False)
+
+    op.create_table(
+        "fetched_mt",
+        sa.Column("service_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("order", sa.Text(), nullable=False),
+        sa.Column("number", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("fetched_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["service_id"], ["mt_services.id"], name=op.f("fetched_mt_service_id_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("service_id", "order", "number", name=op.f("fetched_mt_pk")),
+    )
+    with op.batch_alter_table("fetched_mt", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("fetched_mt_fetched_at_ix"), ["fetched_at"], unique=False)
 
     op.create_table(
         "projects",
