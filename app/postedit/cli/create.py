@@ -53,6 +53,9 @@ url_option = click.option(
 @click.option("--seed", type=int, metavar="N", help="The seed of everything drawn by lot.  [default: 1]")
 @click.option("--sample-words", type=int, metavar="N", help="Use a random sample of this many words.")
 @click.option("--practice", type=int, metavar="N", help="Use the first N segments for practice.")
+@click.option(
+    "--fetch-from", multiple=True, metavar="SERVICE", help="Send the sources to this MT service for a draft."
+)
 @click.option("--glossary", multiple=True, type=EXISTING_FILE, help="Terms, as TBX or a table.")
 @click.option("--memory", multiple=True, type=EXISTING_FILE, help="A translation memory, as TMX.")
 @measure_options
@@ -67,6 +70,7 @@ def command(
     open_places: int,
     preset: str,
     design_file: Path | None,
+    fetch_from: tuple[str, ...],
     glossary: tuple[Path, ...],
     memory: tuple[Path, ...],
     options: MeasureOptions,
@@ -93,12 +97,20 @@ def command(
         ),
         options=replace(setup.options, **typed),
     )
-    new = creation.NewProject(name, source_lang, options.target_lang, translators, open_places, setup, roles)
+    new = creation.NewProject(
+        name, source_lang, options.target_lang, translators, open_places, setup, roles, fetch_from=fetch_from
+    )
     with progress_bar("Reading") as progress:
         documents = creation.read(files, new, progress)
-    with open_workbench() as bench:
+    with open_workbench() as bench, progress_bar("Fetching MT") as progress:
         created = creation.create(
-            bench, access.OPERATOR, new, documents, glossaries=load(glossary), memories=load(memory)
+            bench,
+            access.OPERATOR,
+            new,
+            documents,
+            glossaries=load(glossary),
+            memories=load(memory),
+            progress=progress,
         )
         grant = access.grant(bench, access.OPERATOR, created.project_id)
         base = url or bench.settings.url or DEFAULT_URL

@@ -25,7 +25,8 @@ from postedit.core.exports import TABLE_KINDS, Kind
 )
 @click.option(
     "--format",
-    help="csv, tsv, xlsx, jsonl or parquet; for a translation also original, tmx or txt. By default it follows from -o.",
+    help="csv, tsv, xlsx, jsonl or parquet; for a translation also original, tmx or txt. "
+    "By default it follows from -o.",
 )
 @click.option(
     "--pseudonymise",

@@ -13,7 +13,7 @@ from postedit.core.progress import Progress, silent
 from postedit.core.segments import Document, File, Segment
 from postedit.core.words import count_words
 from postedit.formats.reading import Hints, read_documents, read_memory, read_terms
-from postedit.services import naming
+from postedit.services import mt_fetching, naming
 from postedit.services.access import Actor, Grant, audit
 from postedit.services.credentials import new_secret
 from postedit.services.workbench import Workbench
@@ -39,6 +39,8 @@ class NewProject:
     roles: Mapping[str, str] = field(default_factory=dict)
     """What a column or file holds, by its header or name, where the guess is not to be trusted."""
     deadline: date | None = None
+    fetch_from: tuple[str, ...] = ()
+    """The names of MT services to which the sources are sent, each for one more draft."""
 
     def people(self) -> list[str]:
         """The translators, then a name for each open place."""
@@ -70,6 +72,21 @@ def itemised(documents: Iterable[Document]) -> list[tuple[Item, Segment]]:
     ]
 
 
+def with_fetched(items: Sequence[Item], new: NewProject) -> Sequence[Item]:
+    """The items as they will be once the MT services have answered."""
+    if not new.fetch_from:
+        return items
+    design, present = new.setup.design, {system for item in items for system in item.systems}
+    for name in new.fetch_from:
+        if name in present:
+            raise InputError(f"the files already hold MT from {name!r}")
+        if design.mode == "translate" or (design.systems and name not in design.systems):
+            raise InputError(f"the design would not use the MT of {name!r}, so it is not fetched")
+    return [
+        i if i.locked else i._replace(systems=tuple(sorted({*i.systems, *new.fetch_from}))) for i in items
+    ]
+
+
 def plan(items: Sequence[Item], people: Sequence[str], setup: Setup) -> Plan:
     if setup.design.distribution != "split" and len(items) * len(people) > MAX_UNITS:
         raise LimitError(f"segments times translators come to more than {MAX_UNITS:,}; make several projects")
@@ -84,10 +101,11 @@ def create(
     job_id: int | None = None,
     glossaries: Sequence[File] = (),
     memories: Sequence[File] = (),
+    progress: Progress = silent,
 ) -> Created:
     """All or nothing. With `job_id`, that job is tied to the project in the same transaction."""
-    segments = itemised(documents)
-    planned = plan([item for item, _ in segments], new.people(), new.setup)
+    items = [item for item, _ in itemised(documents)]
+    planned = plan(with_fetched(items, new), new.people(), new.setup)
     languages = (
         naming.clean_language(
             new.source_lang or _the_one({d.source_lang for d in documents}, "source"), "source"
@@ -98,8 +116,14 @@ def create(
     )
     terms = [term for file in glossaries for term in read_terms(file, *languages)]
     memory = [entry for file in memories for entry in read_memory(file, *languages)]
-    labels = (name for _, s in segments for own in (s.labels, *(d.labels for d in s.drafts)) for name in own)
-    with bench.db.write() as tx:
+    with bench.db.read() as tx:
+        free_name(tx, new.name)  # Before anything is sent out and paid for.
+    with (
+        mt_fetching.with_drafts(bench, actor, documents, new.fetch_from, languages, progress) as drafted,
+        bench.db.write() as tx,
+    ):
+        segments = [segment for document in drafted for segment in document.segments]
+        labels = (name for s in segments for own in (s.labels, *(d.labels for d in s.drafts)) for name in own)
         project = add_project(tx, actor, new.name, new.setup, job_id)
         project.source_lang, project.target_lang = languages
         project.labels, project.deadline = tuple(dict.fromkeys(labels)), new.deadline
@@ -107,7 +131,9 @@ def create(
         glossary.replace_terms(tx, project.id, terms)
         glossary.replace_memory(tx, project.id, memory)
         kept.add_segments(
-            tx, project.id, (KeptSegment(i.number, i.document, i.words, s) for i, s in segments)
+            tx,
+            project.id,
+            (KeptSegment(i.number, i.document, i.words, s) for i, s in zip(items, segments, strict=True)),
         )
         _assign(tx, project, new, planned)
     bench.queue.wake_measuring()

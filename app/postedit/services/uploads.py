@@ -133,7 +133,7 @@ def preview(files: Sequence[File], reading: Reading, progress: Progress) -> tupl
 def plan(bench: Workbench, actor: Actor, upload_id: int, new: NewProject) -> PlanSummary:
     job, _ = get(bench, actor, upload_id)
     items = msgspec.msgpack.decode(jobs.output_file(bench, job).data, type=list[Item])
-    planned = creation.plan(items, new.people(), new.setup)
+    planned = creation.plan(creation.with_fetched(items, new), new.people(), new.setup)
     shares = []
     for name, places in zip(new.people(), planned.places, strict=True):
         segments, words = Counter[str](), Counter[str]()

@@ -81,7 +81,7 @@ def design(form: FormData) -> Design:
     if "offers_systems" in form and "systems" not in form:
         raise InputError("tick at least one system")
     return Design(
-        systems=tuple(texts(form, "systems")),
+        systems=(*texts(form, "systems"), *texts(form, "fetch_from")) if "systems" in form else (),
         conditions={name: condition for name, condition in chosen if condition and name in people},
         overlap=value(form, "overlap", float) / 100,
         **_plain(form, Design, ("systems", "conditions", "overlap")),

@@ -22,7 +22,7 @@ def create(run: Run) -> Outcome:
     actor = run.actor()
     if run.job.project_id is None:
         documents = creation.read(uploads.files_of(run.bench, actor, upload_id), new, run.progress)
-        created = creation.create(run.bench, actor, new, documents, run.job.id)
+        created = creation.create(run.bench, actor, new, documents, run.job.id, progress=run.progress)
     else:
         created = Created(run.job.project_id)
     uploads.tie(run.bench, actor, upload_id, created.project_id)

@@ -37,6 +37,9 @@ class ProjectIn(Body):
     task: Task = Task()
     options: MeasureOptions = MeasureOptions()
     deadline: date | None = None
+    fetch_from: tuple[str, ...] = Field(
+        (), description="MT services to which the sources are sent for drafts."
+    )
 
 
 @router.get("/presets")
@@ -127,4 +130,5 @@ def _described(bench: Workbench, actor: Actor, upload_id: int, body: ProjectIn) 
         Setup(body.design, body.task, body.options),
         reading.roles,
         body.deadline,
+        body.fetch_from,
     )

@@ -12,7 +12,7 @@ from starlette.responses import Response
 
 from postedit.core.errors import InputError
 from postedit.core.presets import PRESETS, Setup
-from postedit.services import design_files, importing, jobs, naming, uploads
+from postedit.services import design_files, importing, jobs, mt_services, naming, uploads
 from postedit.services.access import Actor
 from postedit.services.creation import NewProject
 from postedit.services.importing import Import
@@ -63,6 +63,7 @@ def setup_page(request: Request, bench: Bench, actor: Manager, upload_id: Id, pr
         preview=jobs.result(job, Preview),
         roles=COLUMN_ROLES,
         presets=PRESETS,
+        services=mt_services.listed(bench),
         saved_design=reading.setup is not None,
         languages=naming.languages(),
         design=setup.design,
@@ -145,4 +146,5 @@ def _described(bench: Workbench, actor: Actor, upload_id: int, form: FormData) -
         Setup(setup_form.design(form), task, setup_form.options(form)),
         reading.roles,
         setup_form.value(form, "deadline", date | None),
+        tuple(setup_form.texts(form, "fetch_from")),
     )

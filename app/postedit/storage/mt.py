@@ -1,0 +1,36 @@
+"""Queries on MT services."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+
+from sqlalchemy import delete, select
+
+from postedit.storage.database import Transaction, upsert
+from postedit.storage.models.base import storable
+from postedit.storage.models.mt import FetchedMt, MtService
+
+
+def services(tx: Transaction) -> Sequence[MtService]:
+    return tx.scalars(select(MtService).order_by(MtService.name)).all()
+
+
+def fetched(tx: Transaction, service_id: int, order: str) -> dict[int, str]:
+    query = select(FetchedMt.number, FetchedMt.text).where(
+        FetchedMt.service_id == service_id, FetchedMt.order == order
+    )
+    return dict(tx.execute(query).all())
+
+
+def keep(tx: Transaction, service_id: int, order: str, texts: Mapping[int, str]) -> None:
+    rows = [
+        {"service_id": service_id, "order": order, "number": n, "text": storable(t)} for n, t in texts.items()
+    ]
+    tx.connection().execute(upsert(tx, FetchedMt).on_conflict_do_nothing(), rows)
+
+
+def forget(tx: Transaction, order: str) -> None:
+    tx.execute(delete(FetchedMt).where(FetchedMt.order == order))
+
+
+def forget_older(tx: Transaction, moment: datetime) -> None:
+    tx.execute(delete(FetchedMt).where(FetchedMt.fetched_at < moment))

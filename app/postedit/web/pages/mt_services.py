@@ -1,0 +1,49 @@
+"""Setting MT services up."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Request
+from starlette.responses import Response
+
+from postedit.services import mt_services
+from postedit.services.mt_services import TITLES, Kind, NewService
+from postedit.web.dependencies import Administrator, Bench, Id
+from postedit.web.templating import page, redirect
+
+router = APIRouter(prefix="/admin/services")
+Field = Annotated[str, Form()]
+
+
+@router.get("")
+def services_page(request: Request, bench: Bench, actor: Administrator) -> Response:
+    return page(request, "admin/services.html", services=mt_services.listed(bench), kinds=TITLES)
+
+
+@router.post("")
+def add(
+    request: Request,
+    bench: Bench,
+    actor: Administrator,
+    name: Field,
+    kind: Annotated[Kind, Form()],
+    url: Field = "",
+    key: Field = "",
+    region: Field = "",
+    model: Field = "",
+) -> Response:
+    mt_services.add(bench, actor, NewService(name, kind, url, key, region, model))
+    return redirect(request, "/admin/services?saved=service")
+
+
+@router.post("/{service_id}/key")
+def set_key(
+    request: Request, bench: Bench, actor: Administrator, service_id: Id, key: Field = ""
+) -> Response:
+    mt_services.set_key(bench, actor, service_id, key)
+    return redirect(request, "/admin/services?saved=key")
+
+
+@router.post("/{service_id}/remove")
+def remove(request: Request, bench: Bench, actor: Administrator, service_id: Id) -> Response:
+    mt_services.remove(bench, actor, service_id)
+    return redirect(request, "/admin/services")

@@ -1,0 +1,73 @@
+import pytest
+from pydantic import SecretStr
+from sqlalchemy import select
+
+from postedit.core.design import Design
+from postedit.core.errors import ConflictError, InputError
+from postedit.services import mt_services
+from postedit.services.access import OPERATOR
+from postedit.services.mt_services import NewService
+from postedit.storage.schema import all_tables
+from tests.support.exported import measures
+from tests.support.mt_stand_in import KEY, stand_in
+from tests.support.workbench import User, csv_file, make_project, working
+
+SOURCES = [{"source": f"sentence {n % 100}"} for n in range(120)]
+
+
+@pytest.fixture
+def service(bench):
+    if bench.settings.database_url:
+        bench.settings.secret_key = SecretStr("0123456789abcdef" * 2)
+    with stand_in() as running:
+        mt_services.add(bench, OPERATOR, NewService("Loud", "deepl", running.url, KEY))
+        yield running
+
+
+def test_nothing_is_sent_unless_a_manager_asks_or_for_a_project_that_cannot_be_made(bench, service):
+    make_project(bench, SOURCES)
+    with pytest.raises(ConflictError):
+        make_project(bench, SOURCES, fetch_from=("Loud",))
+    with pytest.raises(InputError):
+        make_project(bench, SOURCES, name="Other", fetch_from=("Loud",), design=Design(practice=999))
+    assert service.requests == []
+
+
+def test_a_fetch_that_broke_off_creates_nothing_and_goes_on_where_it_stopped(bench, service):
+    service.script = [None, (456, {})]
+    with pytest.raises(ConflictError, match="Loud answered 456"):
+        make_project(bench, SOURCES, fetch_from=("Loud",))
+    rows = measures(bench, make_project(bench, SOURCES, fetch_from=("Loud",)))
+    assert [(row["system"], row["mt"]) for row in rows] == [
+        ("Loud", row["source"].upper()) for row in SOURCES
+    ]
+    assert [body["text"][0] for _, body in service.requests] == ["sentence 0", "sentence 50", "sentence 50"]
+
+
+def test_the_key_is_in_no_table_page_or_answer(bench, service):
+    client = User(bench).client()
+    with working(bench):
+        upload = client.post("/api/uploads", files={"files": ("a.csv", csv_file().data)}).json()["id"]
+        body = {
+            "name": "P",
+            "source_lang": "en",
+            "target_lang": "es",
+            "translators": ["A"],
+            "fetch_from": ["Loud"],
+        }
+        assert client.post(f"/api/uploads/{upload}/plan", json=body).json()["conditions"] == ["Loud", "MT"]
+        assert client.post(f"/api/uploads/{upload}/project", json=body).json()["status"] == "done"
+    shown = "".join(
+        client.get(path).text
+        for path in ("/admin/services", "/api/admin/mt-services", "/api/audit", f"/new/{upload}")
+    )
+    with bench.db.read() as tx:
+        stored = repr([tx.execute(select(table)).all() for table in all_tables().tables.values()])
+    assert shown.count("Loud") >= 4
+    assert KEY not in shown + stored
+
+
+def test_a_key_stored_under_another_secret_is_not_used(bench, service):
+    bench.settings.secret_key = SecretStr("x" * 32)
+    with pytest.raises(ConflictError, match="must enter it again"):
+        make_project(bench, SOURCES, fetch_from=("Loud",))
