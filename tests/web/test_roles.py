@@ -3,22 +3,12 @@
 import re
 
 import pytest
-from fastapi.routing import APIRoute
 
 from postedit.services import project_changes, team
-from postedit.web import api, pages
-from postedit.web.app import create_app, routers_of
+from postedit.web.app import create_app
+from tests.support.routes import ROUTES
 from tests.support.sittings import Work
 from tests.support.workbench import ROWS, User, anonymous_client, working
-
-ROUTES = [
-    (method, prefix + route.path_format)
-    for package, prefix in ((pages, ""), (api, "/api"))
-    for router in routers_of(package)
-    for route in router.routes
-    if isinstance(route, APIRoute)
-    for method in route.methods
-]
 
 ANYONE = r"\w+ /(health|sign-in|sign-out|welcome/.*|join/.*|manual.*)?"
 ADMINISTRATORS = r"\w+ (/admin.*|/api/(accounts|audit|admin).*)"
