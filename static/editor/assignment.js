@@ -1,8 +1,11 @@
 /** The units of the assignment and what the rules allow for each. They load in the background. */
 
-import { insist } from "./server.js";
+import { insist, wait } from "./server.js";
 
 /** @import { Sitting, Unit, Veil } from "./types.js" */
+
+/** Loading waits this long, so that the size of the assignment does not hold up the start. */
+const FIRST_SEGMENT_SHOWN_MS = 200;
 
 export class Assignment {
   /** In order, and with none missing in between. */
@@ -15,12 +18,12 @@ export class Assignment {
   #doneElsewhere;
 
   /** @param {Sitting} sitting */
-  constructor({ units, rules, total, done }) {
+  constructor({ units, rules, total, done, more_before, more_after }) {
     this.units = units;
     this.rules = rules;
     this.total = total;
     this.#doneElsewhere = done - confirmed(units);
-    this.loaded = this.#load();
+    this.loaded = this.#load(more_before, more_after);
   }
 
   get done() {
@@ -71,14 +74,16 @@ export class Assignment {
   }
 
   /**
-   * Whether the translator may choose to go there. Veiled units come in their order.
-   * @param {Unit} unit
+   * A test of whether the translator may choose to go to a unit just now. Veiled units come in their order.
+   * @returns {(unit: Unit) => boolean}
    */
-  mayOpen(unit) {
-    if (unit.status === "locked") return false;
-    if (unit.status === "confirmed") return this.rules.allow_revisit || this.owesAnswers(unit);
-    if (unit.seen || (this.rules.unopened === "visible" && this.rules.allow_skip)) return true;
-    return unit === this.units.find(({ status }) => status === "pending");
+  openable() {
+    const inAnyOrder = this.rules.unopened === "visible" && this.rules.allow_skip;
+    const next = this.units.find(({ status }) => status === "pending");
+    return (unit) =>
+      unit.status === "confirmed"
+        ? this.rules.allow_revisit || this.owesAnswers(unit)
+        : unit.status !== "locked" && (unit.seen || inAnyOrder || unit === next);
   }
 
   /**
@@ -92,20 +97,25 @@ export class Assignment {
     return ahead() ?? this.units.find((unit) => this.isDue(unit));
   }
 
-  async #load() {
+  /**
+   * @param {boolean} moreBefore
+   * @param {boolean} moreAfter
+   */
+  async #load(moreBefore, moreAfter) {
+    if (moreBefore || moreAfter) await wait(FIRST_SEGMENT_SHOWN_MS);
     const page = async (/** @type {string} */ query) => {
       /** @type {{units: Unit[], more: boolean}} */
       const answer = await insist(`units?${query}`);
       this.#doneElsewhere -= confirmed(answer.units);
       return answer;
     };
-    for (let more = true; more; ) {
+    for (let more = moreAfter; more; ) {
       const answer = await page(`after=${this.units.at(-1)?.position ?? 0}`);
       this.units.push(...answer.units);
       more = answer.more;
       this.ongrow();
     }
-    for (let more = this.units[0]?.position > 1; more; ) {
+    for (let more = moreBefore; more; ) {
       const answer = await page(`before=${this.units[0].position}`);
       this.units.unshift(...answer.units);
       more = answer.more;
@@ -118,3 +128,18 @@ export class Assignment {
 
 /** @param {Unit[]} units */
 const confirmed = (units) => units.reduce((sum, unit) => sum + Number(unit.status === "confirmed"), 0);
+
+/**
+ * What a close makes of a unit, as core/unit_state.py will find from the log.
+ * @param {Unit} unit
+ * @param {"confirm" | "skip" | "leave"} how
+ * @param {string} text
+ */
+export function settle(unit, how, text) {
+  if (how === "confirm") Object.assign(unit, { status: "confirmed", confirmed: text });
+  else if (how === "skip") unit.status = "skipped";
+  else if (unit.status === "confirmed" && text !== unit.confirmed) {
+    Object.assign(unit, { status: "pending", confirmed: undefined });
+  }
+  unit.text = text;
+}

@@ -22,9 +22,10 @@ export function commandsOf(desk, { aids, find, takeBreak }) {
   /** @param {number} step */
   const neighbour = (step) => {
     const start = desk.unit ? assignment.units.indexOf(desk.unit) : assignment.units.length;
+    const mayOpen = assignment.openable();
     for (let at = start + step; assignment.units[at]; at += step) {
       const unit = assignment.units[at];
-      if (desk.parts.list.filter(unit) && assignment.mayOpen(unit)) return desk.goTo(unit);
+      if (desk.parts.list.filter(unit) && mayOpen(unit)) return desk.goTo(unit);
     }
   };
   /**

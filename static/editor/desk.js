@@ -1,5 +1,6 @@
 /** The course of a visit: open, edit, confirm, answer, go on. One unit is open at a time. */
 
+import { settle } from "./assignment.js";
 import { check } from "./checks.js";
 import { counted, part } from "./dom.js";
 import { IdleQuestion } from "./idle.js";
@@ -183,22 +184,6 @@ export class Desk extends EventTarget {
     this.#announce();
   }
 
-  /**
-   * Change a unit that is not open, in a visit of its own.
-   * @param {Unit} unit
-   * @param {"replace" | "repetition"} cause
-   * @param {{from: number, to: number, insert: string}[]} changes
-   */
-  rewrite(unit, cause, changes) {
-    const log = this.parts.recorder.begin(unit.position, unit.text, cause);
-    const confirms =
-      cause === "repetition" || (unit.status === "confirmed" && unit.text === (unit.confirmed ?? unit.text));
-    const text = log.edit(cause, unit.text, changes);
-    log.record("close", confirms ? "confirm" : "leave", { text });
-    this.visited.add(unit);
-    settle(unit, confirms ? "confirm" : "leave", text);
-  }
-
   focus() {
     if (this.phase === "editing") this.parts.widget.focus();
     else this.questions.focus();
@@ -322,19 +307,4 @@ export class Desk extends EventTarget {
     }
     this.dispatchEvent(new Event("change"));
   }
-}
-
-/**
- * What a close makes of a unit, as core/unit_state.py will find from the log.
- * @param {Unit} unit
- * @param {"confirm" | "skip" | "leave"} how
- * @param {string} text
- */
-function settle(unit, how, text) {
-  if (how === "confirm") Object.assign(unit, { status: "confirmed", confirmed: text });
-  else if (how === "skip") unit.status = "skipped";
-  else if (unit.status === "confirmed" && text !== unit.confirmed) {
-    Object.assign(unit, { status: "pending", confirmed: undefined });
-  }
-  unit.text = text;
 }

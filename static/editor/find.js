@@ -3,6 +3,7 @@
 import { check } from "./checks.js";
 import { counted, field, part } from "./dom.js";
 import { fold } from "./glossary.js";
+import { rewrite } from "./rewrite.js";
 import { findTags } from "./tags.js";
 
 /** @import { Unit } from "./types.js" */
@@ -125,7 +126,7 @@ export class Find {
   #goToNext() {
     this.#log();
     const { assignment, list } = this.#desk.parts;
-    const found = assignment.units.filter((unit) => list.filter(unit) && assignment.mayOpen(unit));
+    const found = assignment.units.filter(list.filter).filter(assignment.openable());
     const next = found.find((unit) => unit.position > (this.#desk.unit?.position ?? 0)) ?? found[0];
     if (next) this.#desk.goTo(next);
   }
@@ -152,7 +153,7 @@ export class Find {
     for (const unit of units) {
       const changes = this.#hits(this.#textOf(unit)).map((hit) => ({ ...hit, insert }));
       if (unit === this.#desk.unit) this.#desk.parts.widget.change("replace", changes);
-      else this.#desk.rewrite(unit, "replace", changes);
+      else rewrite(this.#desk, unit, "replace", changes);
     }
     this.#apply();
     part("find-count").textContent = `Replaced in ${counted(units.length, "segment")}`;

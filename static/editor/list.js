@@ -53,16 +53,24 @@ export class SegmentList {
     const shown = this.#assignment.units.filter(this.filter);
     const before = shown.filter((unit) => unit.position < this.#position);
     const after = shown.filter((unit) => unit.position > this.#position);
-    part("before").replaceChildren(...before.slice(-this.#reach.before).map((unit) => this.#row(unit)));
-    part("after").replaceChildren(...after.slice(0, this.#reach.after).map((unit) => this.#row(unit)));
+    const mayOpen = this.#assignment.openable();
+    part("before").replaceChildren(
+      ...before.slice(-this.#reach.before).map((unit) => this.#row(unit, mayOpen(unit))),
+    );
+    part("after").replaceChildren(
+      ...after.slice(0, this.#reach.after).map((unit) => this.#row(unit, mayOpen(unit))),
+    );
     part("more-before").hidden = before.length <= this.#reach.before;
     part("more-after").hidden = after.length <= this.#reach.after;
   }
 
-  /** @param {Unit} unit */
-  #row(unit) {
+  /**
+   * @param {Unit} unit
+   * @param {boolean} opens
+   */
+  #row(unit, opens) {
     const veil = this.#assignment.veilOf(unit);
-    const opens = this.#assignment.mayOpen(unit);
+
     const number = String(unit.position);
     const row = make(
       "li",

@@ -10,6 +10,7 @@ export async function readThrough(desk) {
   const { assignment, widget } = desk.parts;
   await assignment.loaded;
   const blocks = [];
+  const mayOpen = assignment.openable();
   const shown = assignment.units.filter(
     (unit) => unit === desk.unit || assignment.veilOf(unit) === "visible",
   );
@@ -17,7 +18,7 @@ export async function readThrough(desk) {
     if (index % SENTENCES_IN_A_BLOCK === 0) blocks.push(make("p"));
     const text = withoutMarkers(unit === desk.unit ? widget.text : unit.text) || "[…]";
     const sentence = make("a", { className: unit.status, title: `Segment ${unit.position}` }, text);
-    if (unit === desk.unit || assignment.mayOpen(unit)) {
+    if (unit === desk.unit || mayOpen(unit)) {
       sentence.href = `#${unit.position}`;
       sentence.onclick = (event) => {
         event.preventDefault();

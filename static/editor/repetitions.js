@@ -1,6 +1,7 @@
 /** Offers a confirmed translation to the other segments with the same source. */
 
 import { counted } from "./dom.js";
+import { rewrite } from "./rewrite.js";
 
 /**
  * @param {import("./desk.js").Desk} desk
@@ -30,7 +31,7 @@ export async function offerToRepetitions(desk, unit) {
     if (value !== "yes") return;
     for (const other of repeats) {
       const changes = other.text === unit.text ? [] : [{ from: 0, to: other.text.length, insert: unit.text }];
-      desk.rewrite(other, "repetition", changes);
+      rewrite(desk, other, "repetition", changes);
     }
     desk.dispatchEvent(new Event("change"));
   });

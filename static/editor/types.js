@@ -73,6 +73,8 @@
  * @property {number} total
  * @property {number} done
  * @property {Unit[]} units Those around the place to go on from.
+ * @property {boolean} more_before
+ * @property {boolean} more_after
  * @property {number | null} position That place; null where nothing is left.
  * @property {"" | "resume" | "questions"} opening
  *

@@ -37,6 +37,14 @@ const typing = (text) => (/** @type {EditorView} */ view) => {
   return true;
 };
 
+/**
+ * Chromium joins lines through markup with inline styles, which the page's policy forbids. So the browser is
+ * never left to type over a line break.
+ * @param {EditorView} view
+ */
+const spansLines = ({ state }) =>
+  state.sliceDoc(state.selection.main.from, state.selection.main.to).includes("\n");
+
 /** @type {import("@codemirror/view").KeyBinding[]} */
 const KEYS = [
   // A segment is rarely meant to have a line break, so a stray Enter makes none.
@@ -89,9 +97,13 @@ export class Widget {
         else if (!docChanged || !startState.readOnly) return true;
         return false;
       }),
-      EditorView.domEventObservers({
-        beforeinput: (event) => {
-          this.#inputType = event.inputType;
+      EditorView.domEventHandlers({
+        beforeinput: ({ inputType, data }, view) => {
+          this.#inputType = inputType;
+          return inputType === "insertText" && spansLines(view) && typing(data ?? "")(view);
+        },
+        compositionstart: (_, view) => {
+          if (spansLines(view)) view.dispatch(view.state.replaceSelection(""), { userEvent: "delete" });
         },
       }),
       EditorView.updateListener.of((update) => {

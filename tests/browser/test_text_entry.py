@@ -167,6 +167,15 @@ def test_nul_half_a_surrogate_pair_and_line_ends_lose_nothing(lab, new_editor):
     assert (work.unit(1).post_edit, work.faults()) == ("x\ny\ufffd\ufffd\na", [])
 
 
+def test_typing_and_composing_over_a_line_break(lab, new_editor):
+    work, editor, typist = start(lab, new_editor, "a\nb\nc")
+    editor.press("End", "Shift+ArrowRight", "x", "End", "Shift+ArrowRight")
+    typist.compose("n", "ni")
+    typist.commit("你")
+
+    expect_replayed(work, editor, "axb你c")
+
+
 def test_cut_paste_undo_redo_and_a_correction_are_logged_with_their_causes(lab, new_editor):
     work, editor, typist = start(lab, new_editor, "uno dso tres")
     editor.press("Control+Shift+ArrowRight", "Control+x", "End", "Control+v", "Control+z", "Control+Shift+Z")

@@ -209,6 +209,18 @@ def test_saved_work_goes_only_into_its_own_project_and_may_come_twice(bench):
     assert (outcome(work)[0][:2], len(work.unit(1).visits[0].events)) == (("confirmed", "ab"), 4)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_saved_work_that_a_text_editor_saved_again_is_still_read(sqlite_bench, encoding):
+    work = Work(sqlite_bench)
+    tab = work.sit()
+    saved = msgspec.json.encode({"saved_work": [tab.delivery(tab.visit(1, "a", "ñ")).batch]})
+    ingest.take_saved_work(
+        sqlite_bench, work.grant, File("saved.json", msgspec.json.format(saved).decode().encode(encoding))
+    )
+
+    assert work.unit(1).post_edit == "añ"
+
+
 @pytest.mark.parametrize(
     "data",
     [b"", b"\xff\xfe", b"[]", b'{"units": []}', b"[" * 100_000, json.dumps("\ud800").encode()],

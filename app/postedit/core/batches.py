@@ -1,7 +1,6 @@
 """What the editor sends: some events of some visits of one turn."""
 
 import json
-import re
 from typing import Annotated, TypeVar
 
 import msgspec
@@ -20,7 +19,7 @@ _Span = Annotated[int, Meta(ge=0, lt=2**45)]
 SentEvent = tuple[_Count, _Span, str, str, str, str, _Span | None, _Span | None]
 """The fields of `Event`."""
 
-_SURROGATE = re.compile(rb"\\u[dD][89a-fA-F]")
+
 _Shape = TypeVar("_Shape")
 
 
@@ -48,11 +47,9 @@ class _SavedWork(Struct):
 
 
 def read_json(data: bytes, shape: type[_Shape]) -> _Shape:
-    """Half a surrogate pair, which a browser can send and msgspec's parser rejects, is let through."""
+    """Not with msgspec's parser, which rejects half a surrogate pair: a browser can send one."""
     try:
-        if _SURROGATE.search(data):
-            return msgspec.convert(json.loads(data), shape)
-        return msgspec.json.decode(data, type=shape)
+        return msgspec.convert(json.loads(data), shape)
     except (ValueError, RecursionError) as error:
         raise InputError(f"this is not what the editor sends: {error}") from None
 

@@ -62,6 +62,8 @@ class Sitting:
     done: int
     units: list[UnitView]
     """Those around `position`."""
+    more_before: bool
+    more_after: bool
     position: int | None
     opening: str
     """How the log is to name the opening of the unit at `position`."""
@@ -90,12 +92,10 @@ def take_turn(bench: Workbench, token: str, claim: Claim, browser: str) -> Sitti
     with bench.db.read() as tx:
         position, opening = _place_to_go_on(tx, link)
         centre = position or 2**62
-        rows = [
-            *editing.units_before(tx, assignment, centre, _BEFORE),
-            *editing.units_after(tx, assignment, centre - 1, _AFTER),
-        ]
+        before = editing.units_before(tx, assignment, centre, _BEFORE)
+        after = editing.units_after(tx, assignment, centre - 1, _AFTER)
         progress = progress_of(tx, link)
-        units = views_of(tx, link, rows)
+        units = views_of(tx, link, [*before, *after])
     return Sitting(
         turn.key,
         now().timestamp() * 1000,
@@ -103,6 +103,8 @@ def take_turn(bench: Workbench, token: str, claim: Claim, browser: str) -> Sitti
         progress.total,
         progress.done,
         units,
+        len(before) == _BEFORE,
+        len(after) == _AFTER,
         position,
         opening,
     )

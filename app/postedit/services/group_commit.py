@@ -11,6 +11,8 @@ from postedit.services.workbench import Workbench
 GROUP_WEIGHT = 20_000
 """In events. It bounds how long other writers wait."""
 _BATCH_WEIGHT = 10
+_WORTH_A_COMMIT = 30
+_GATHER_SECONDS = 0.015
 
 
 class GroupCommit:
@@ -42,6 +44,9 @@ class GroupCommit:
             for (_, future), outcome in zip(group, outcomes, strict=True):
                 if not future.cancelled():
                     future.set_result(outcome)
+            # Under a steady load, a writer that never rested would spend a whole core on tiny groups.
+            if 0 < len(self._waiting) < _WORTH_A_COMMIT:
+                await asyncio.sleep(_GATHER_SECONDS)
 
     def _store(self, deliveries: Sequence[Delivery]) -> Sequence[Receipt | Exception]:
         try:

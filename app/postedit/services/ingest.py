@@ -92,6 +92,7 @@ class _Group:
 
     def __init__(self, tx: Transaction, batches: Sequence[Batch]) -> None:
         self.tx, self.at = tx, now()
+        ingest.insist_on_indexes(tx)
         self.holds = ingest.holds(tx, {batch.turn for batch in batches})
         self.targets = ingest.units_of_visits(
             tx,

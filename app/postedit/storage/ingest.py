@@ -19,6 +19,7 @@ from postedit.storage.models.work import Assignment, UnitRow
 
 _SEEN_EVERY = timedelta(seconds=5)
 _IDS_AT_ONCE = 10_000
+_PLANS_TO_AVOID = ("enable_seqscan", "enable_hashjoin", "enable_mergejoin", "jit")
 
 _COLUMNS = 'events (visit_id, seq, ms, kind, name, text, removed, "offset", head)'
 # Plain SQL, because SQLAlchemy's work on each row's parameters takes longer than the insert itself.
@@ -103,6 +104,12 @@ def _rows(
 def _change(tx: Transaction, statement: Any, ids: Iterable[int], **more: Any) -> None:
     for part in _slices(ids):
         tx.connection().execute(statement, {"ids": part, **more})
+
+
+def insist_on_indexes(tx: Transaction) -> None:
+    """Every statement here goes by a key, but PostgreSQL keeps plans that it made while the tables were empty."""
+    if tx.connection().dialect.name != "sqlite":
+        tx.execute(select(*(func.set_config(name, "off", True) for name in _PLANS_TO_AVOID)))
 
 
 def holds(tx: Transaction, keys: Collection[str]) -> dict[str, Hold]:

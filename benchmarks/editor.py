@@ -1,0 +1,166 @@
+"""The editor in Chromium, against a real server: starting, moving on, the cost of recording, and its accuracy."""
+
+import random
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterator
+from itertools import pairwise
+from pathlib import Path
+
+from benchmarks.harness import Result
+
+ROOT = Path(__file__).parents[1]
+SOURCE = "The committee will publish its findings on item {} before the end of the financial year."
+MT = "El comité publicará sus conclusiones sobre el punto {} antes de que termine el ejercicio."
+
+# Agrees as soon as the page lets it, and notes when the frame that shows the first segment is drawn.
+READY = """
+window.ready = new Promise((done) => addEventListener("DOMContentLoaded", () => {
+  new MutationObserver(() => requestAnimationFrame(() => setTimeout(() => done(performance.now()))))
+    .observe(document.getElementById("card"), {attributeFilter: ["data-position"]});
+  document.getElementById("agree").click();
+}));
+"""
+# From each rating key's own time stamp to the frame that shows the next segment.
+MOVES = """() => {
+  window.moves = [];
+  let pressed;
+  addEventListener("keydown", (event) => { pressed = event.timeStamp; }, true);
+  new MutationObserver(() => {
+    const since = pressed;
+    requestAnimationFrame(() => setTimeout(() => moves.push(performance.now() - since)));
+  }).observe(document.getElementById("card"), {attributeFilter: ["data-position"]});
+}"""
+BUSY = "() => { setInterval(() => { const end = performance.now() + 150; while (performance.now() < end); }, 200); }"
+
+
+def run(quick: bool) -> Iterator[Result]:
+    from playwright.sync_api import sync_playwright
+
+    from tests.support.browser import ARGUMENTS, Editor, chromium_path
+    from tests.support.server import Server
+    from tests.support.sittings import Work
+    from tests.support.workbench import workbench_at
+
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        server = Server(Path(folder), arguments=("serve", "--no-jobs"))
+        browser = playwright.chromium.launch(executable_path=chromium_path(playwright), args=ARGUMENTS)
+        try:
+            with workbench_at(Path(folder)) as bench:
+
+                def work(size: int):
+                    rows = [{"source": SOURCE.format(n), "mt": MT.format(n)} for n in range(size)]
+                    return Work(bench, rows, url=server.url)
+
+                def editor():
+                    return Editor(browser.new_context().new_page())
+
+                small = None
+                for size in (100, 10_000):
+                    ready, moves = _start_and_move(work(size), editor, 3 if quick else 9, 15 if quick else 80)
+                    small = small or ready
+                    peer = f"{ready / small:.2f}× the time with 100" if size > 100 else ""
+                    label = f"{size:,} segments"
+                    yield Result("editor ready", "page", label, f"{ready:.0f} ms", peer, "1 s", ready < 1000)
+                    slow = statistics.quantiles(moves, n=20, method="inclusive")[-1]
+                    ours = f"{statistics.median(moves):.0f} ms; 95 % in {slow:.0f} ms"
+                    yield Result("next segment, offline", "page", label, ours, goal="50 ms", met=slow < 50)
+                yield _recording_cost(work(1), editor(), 3 if quick else 10)
+                for busy in (False, True):
+                    yield _gaps(work(1), editor(), 30 if quick else 150, busy)
+        finally:
+            browser.close()
+            server.stop()
+
+
+def _start_and_move(work, new_editor, starts: int, moves: int) -> tuple[float, list[float]]:
+    """Each start is in a fresh browser profile, with nothing cached."""
+    times, editor = [], None
+    for _ in range(starts):
+        if editor:
+            editor.page.context.close()
+        work.sit(take_over=True).send(release=True)
+        editor = new_editor()
+        editor.page.add_init_script(READY)
+        editor.page.goto(work.link)
+        times.append(editor.page.evaluate("ready"))
+    editor.page.wait_for_load_state("networkidle")
+    editor.page.context.set_offline(True)
+    editor.page.evaluate(MOVES)
+    for _ in range(moves):
+        editor.confirm(3)
+        editor.page.wait_for_timeout(150)
+    measured = editor.page.evaluate("moves")
+    assert len(measured) == moves
+    editor.page.context.close()
+    return statistics.median(times), measured
+
+
+def _recording_cost(work, editor, rounds: int) -> Result:
+    """The page's processor time for each key, with the outbox's storing and sending, less that with no recorder."""
+    bundle = subprocess.run(
+        [ROOT / "node_modules/.bin/esbuild", ROOT / "benchmarks/editor_recording.js", "--bundle", "--minify"],
+        capture_output=True,
+        check=True,
+    ).stdout
+    page, text = editor.page, "palabras nuevas " * 5
+    page.route("**/editor.js*", lambda route: route.fulfill(body=bundle, content_type="text/javascript"))
+    page.goto(work.link)
+    page.evaluate("prepared")
+    page.unroute("**/editor.js*")
+    send = page.context.new_cdp_session(page).send
+    send("Performance.enable", {"timeDomain": "threadTicks"})
+
+    def spent_ms() -> float:
+        return 1000 * next(
+            m["value"] for m in send("Performance.getMetrics")["metrics"] if m["name"] == "TaskDuration"
+        )
+
+    costs = {True: [], False: []}
+    for recorded in (True, False) * (rounds + 1):
+        page.evaluate("recorded => openSegment(recorded)", recorded)
+        before = spent_ms()
+        editor.type(text, delay=40)
+        page.wait_for_timeout(1200)
+        costs[recorded].append((spent_ms() - before) / len(text))
+    assert work.keys(1) == text * (rounds + 1)
+    page.context.close()
+    with_it, without = (statistics.median(costs[recorded][1:]) for recorded in (True, False))
+    return Result(
+        "recording a key press",
+        "page",
+        f"{rounds * len(text)} keys",
+        f"adds {with_it - without:.2f} ms",
+        f"{without:.2f} ms for the widget with no recorder",
+        "1 ms",
+        with_it - without < 1,
+    )
+
+
+def _gaps(work, editor, keys: int, busy: bool) -> Result:
+    """Each key carries the time at which it was due, as a keyboard's does, however late the page takes it."""
+    editor.start(work.link)
+    if busy:
+        editor.page.evaluate(BUSY)
+    send = editor.page.context.new_cdp_session(editor.page).send
+    lots, due = random.Random(1), time.time()
+    gaps = [lots.choice((60, 110, 180, 290, 310, 700)) for _ in range(keys)]
+    for gap in gaps:
+        due += gap / 1000
+        time.sleep(max(0, due - time.time()))
+        key = {"key": "a", "code": "KeyA", "windowsVirtualKeyCode": 65, "timestamp": due}
+        send("Input.dispatchKeyEvent", {"type": "keyDown", "text": "a", **key})
+        send("Input.dispatchKeyEvent", {"type": "keyUp", **key})
+    editor.wait_until_saved()
+    editor.page.context.close()
+    worst = max(
+        abs(after.ms - before.ms - gap)
+        for kind in ("key", "edit")
+        for (before, after), gap in zip(pairwise(work.events(1, kind)), gaps[1:], strict=True)
+    )
+    size = f"{keys} keys" + ", page blocked 150 ms in every 200" * busy
+    return Result(
+        "recorded gaps", "page", size, f"at most {worst} ms off", "the injected gaps", "2 ms", worst <= 2
+    )

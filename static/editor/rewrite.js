@@ -1,0 +1,19 @@
+/** Changes that an aid makes to a unit that is not open. Each is a visit of its own, named for its cause. */
+
+import { settle } from "./assignment.js";
+
+/**
+ * @param {import("./desk.js").Desk} desk
+ * @param {import("./types.js").Unit} unit
+ * @param {"replace" | "repetition"} cause
+ * @param {{from: number, to: number, insert: string}[]} changes
+ */
+export function rewrite(desk, unit, cause, changes) {
+  const asConfirmed = unit.status === "confirmed" && unit.text === (unit.confirmed ?? unit.text);
+  const how = cause === "repetition" || asConfirmed ? "confirm" : "leave";
+  const log = desk.parts.recorder.begin(unit.position, unit.text, cause);
+  const text = log.edit(cause, unit.text, changes);
+  log.record("close", how, { text });
+  desk.visited.add(unit);
+  settle(unit, how, text);
+}
