@@ -1,0 +1,88 @@
+"""Which share of the word rate a segment earns."""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+
+from rapidfuzz.distance import Levenshtein
+
+from postedit.analysis.pricing.numbers import per_cent, written
+from postedit.core.prices import Line, Terms
+from postedit.core.tags import MARKER
+
+
+@dataclass(frozen=True, slots=True)
+class Kind:
+    label: str
+    share: Decimal
+
+
+WITHOUT_MT = Kind("Without MT", Decimal(100))
+
+
+def edit_distance(mt: str, post_edit: str) -> tuple[int, int]:
+    """Changed characters, and the longer text's length. Letter case counts, and a tag is one character."""
+    tags: dict[str, str] = {}
+
+    def characters(text: str) -> str:
+        text = unicodedata.normalize("NFC", text)
+        # No text holds these code points, the last two planes' private ones.
+        return MARKER.sub(lambda tag: tags.setdefault(tag[0], chr(0xF0000 + len(tags))), text)
+
+    before, after = characters(mt), characters(post_edit)
+    return Levenshtein.distance(before, after), max(len(before), len(after))
+
+
+class Tariff:
+    """The kinds of segment that terms tell apart, in the order in which they are listed."""
+
+    def __init__(self, terms: Terms) -> None:
+        self._repeated = None if terms.repetitions is None else Kind("Repetitions", terms.repetitions)
+        self._matches = [
+            (float(band.limit), Kind(f"Memory matches from {per_cent(band.limit)}", band.share))
+            for band in sorted(terms.match_bands, key=lambda band: -band.limit)
+        ]
+        self._edits = [(Fraction(100), Kind("MT", terms.coefficient))]
+        if terms.method == "bands":
+            bands = sorted(terms.edit_bands, key=lambda band: band.limit)
+            limits = [band.limit for band in bands]
+            labels = map(_edited, [Decimal(), *limits], limits)
+            self._edits = [
+                (Fraction(band.limit), Kind(label, band.share))
+                for band, label in zip(bands, labels, strict=True)
+            ]
+        self.of_mt: Sequence[Kind] = [kind for _, kind in self._edits]
+        self.kinds = [
+            *self.of_mt,
+            *(kind for _, kind in self._matches),
+            *filter(None, [self._repeated]),
+            WITHOUT_MT,
+        ]
+
+    def kind_of(self, line: Line) -> Kind:
+        """MT whose edits are not known yet goes into the last band."""
+        if line.repeated and self._repeated:
+            return self._repeated
+        if line.match_rate:
+            for least, kind in self._matches:
+                if line.match_rate >= least:
+                    return kind
+        if not line.has_mt:
+            return WITHOUT_MT
+        if line.edits is not None:
+            for most, kind in self._edits:
+                if line.edits * 100 * most.denominator <= most.numerator * line.length:
+                    return kind
+        return self.of_mt[-1]
+
+
+def _edited(above: Decimal, most: Decimal) -> str:
+    if not most:
+        return "MT left unedited"
+    return (
+        f"MT edited by over {written(above)} and up to {per_cent(most)}"
+        if above
+        else f"MT edited by up to {per_cent(most)}"
+    )

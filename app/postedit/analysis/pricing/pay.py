@@ -1,0 +1,184 @@
+"""Quotes and statements, each with the translator's hourly pay beside that of working without MT."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+from fractions import Fraction
+
+from postedit.analysis.pricing.bands import Kind, Tariff
+from postedit.analysis.pricing.numbers import HOUR_MS, coins, money, per_cent, rate, rounded, written
+from postedit.core.errors import InputError
+from postedit.core.prices import Charge, Figure, Line, Prospect, Reckoning, Terms, Work
+
+LEAST_OWN_WORDS = 200
+"""From scratch, for a translator's own speed to stand in for the baseline."""
+
+
+def offer_text(terms: Terms) -> str:
+    """What a translator agrees to, in Markdown."""
+    if terms.method == "hourly":
+        body = (
+            f"You are paid **{rate(terms.hourly_rate or 0, terms.currency)} an hour**, for the whole task’s time as "
+            "you confirm it at the end, or else for the time that the editor records."
+        )
+    else:
+        full, kinds = Fraction(terms.word_rate or 0), Tariff(terms).kinds
+        each = f"**{rate(full, terms.currency)} for each source word** of the segments that you confirm"
+        body = f"You are paid {each}."
+        if any(kind.share != 100 for kind in kinds):
+            earned = [rate(full * Fraction(kind.share) / 100, terms.currency) for kind in kinds]
+            body = f"The full rate is {each}. You are paid:\n\n" + "\n".join(
+                f"- {kind.label}: **{per_cent(kind.share)}**, or {amount} a word"
+                for kind, amount in zip(kinds, earned, strict=True)
+            )
+        if terms.method == "bands":
+            body += "\n\nEdits are counted in characters. A changed letter case or tag is an edit."
+    return f"## Your pay\n\n{body}\n\nThis holds for all your work in this project, and changes only if you agree."
+
+
+def statement(terms: Terms, work: Work) -> Reckoning:
+    remarks, baseline, whose = [], Fraction(terms.baseline), "the baseline"
+    if work.stated_minutes:
+        hours = Fraction(work.stated_minutes) / 60
+        clock = [
+            f"{written(work.stated_minutes)} minutes ÷ 60: the whole task, as the translator confirmed it."
+        ]
+        clock += [
+            f"The editor recorded {rounded(ms / 60_000)} minutes." for ms in filter(None, [work.recorded_ms])
+        ]
+    else:
+        hours = Fraction(work.recorded_ms or 0, HOUR_MS)
+        clock = [f"{written(hours * 60)} minutes ÷ 60: the time inside segments and on their questions."]
+        scratch = [line for line in work.lines if not (line.has_mt or line.match_rate) and line.time_ms]
+        if _words(scratch) >= LEAST_OWN_WORDS:
+            baseline = Fraction(_words(scratch) * HOUR_MS, sum(line.time_ms or 0 for line in scratch))
+            whose = "the translator’s own speed from scratch, timed the same way"
+        elif hours:
+            remarks.append(
+                "The time is only that inside segments. It leaves work out, so the pay for an hour of the whole "
+                "task is lower than shown. The translator can confirm the whole time on their statement."
+            )
+        if not hours:
+            remarks.append("No time is known for this work, so there is no hourly pay to compare.")
+    tariff = Tariff(terms)
+    charges = _charges(terms, tariff, _by_kind(tariff, work.lines), hours)
+    return _reckoning(terms, charges, hours, clock, (baseline, whose), remarks)
+
+
+def quote(terms: Terms, prospect: Prospect) -> Reckoning:
+    """Where every line has a predicted time, the hours are their sum."""
+    if not _words(prospect.lines):
+        raise InputError("the files hold no words to translate, so there is nothing to quote")
+    tariff, remarks = Tariff(terms), []
+    words = _by_kind(tariff, prospect.lines)
+    mt_words = sum(words[kind] for kind in tariff.of_mt)
+    if all(line.predicted_ms is not None for line in prospect.lines):
+        hours = Fraction(sum(line.predicted_ms or 0 for line in prospect.lines), HOUR_MS)
+        clock = [f"The sum of the times predicted for {len(prospect.lines):,} segments."]
+    else:
+        pace = prospect.speed_coefficient or terms.coefficient
+        other = sum(
+            (count * Fraction(k.share) / 100 for k, count in words.items() if k not in tariff.of_mt),
+            Fraction(),
+        )
+        hours = (mt_words * Fraction(pace) / 100 + other) / Fraction(terms.baseline)
+        source = (
+            "as the engine’s test measured" if prospect.speed_coefficient else "as the coefficient assumes"
+        )
+        clock = [
+            f"MT takes {per_cent(pace)} of the time from scratch, {source}.",
+            f"({mt_words:,} words of MT × {per_cent(pace)} + {written(other)} other words, weighted by their "
+            f"shares) ÷ {written(terms.baseline)} words an hour = {written(hours)}",
+        ]
+        if not prospect.speed_coefficient:
+            remarks.append(
+                "No tested engine was chosen, so the hours are assumed and say nothing of fairness."
+            )
+    if terms.method == "bands" and _words(prospect.tested):
+        words = Counter({**words, **_spread(mt_words, _by_kind(tariff, prospect.tested), tariff.of_mt)})
+        remarks.append(
+            "The words are spread over the bands as in the engine’s test. The real edits decide the pay."
+        )
+    elif terms.method == "bands":
+        remarks.append("The edits are not known yet, so all MT is put into the last band.")
+    charges = _charges(terms, tariff, words, hours)
+    return _reckoning(terms, charges, hours, clock, (Fraction(terms.baseline), "the baseline"), remarks)
+
+
+def _words(lines: Sequence[Line]) -> int:
+    return sum(line.words for line in lines)
+
+
+def _by_kind(tariff: Tariff, lines: Sequence[Line]) -> Counter[Kind]:
+    words = Counter[Kind]()
+    for line in lines:
+        words[tariff.kind_of(line)] += line.words
+    return words
+
+
+def _spread(words: int, like: Mapping[Kind, int], kinds: Sequence[Kind]) -> dict[Kind, int]:
+    """In whole words that add up. What is left over goes into the last band."""
+    total = sum(like[kind] for kind in kinds) or 1
+    spread = {kind: words * like[kind] // total for kind in kinds}
+    spread[kinds[-1]] += words - sum(spread.values())
+    return spread
+
+
+def _charges(terms: Terms, tariff: Tariff, words: Counter[Kind], hours: Fraction) -> list[Charge]:
+    currency = terms.currency
+    if terms.method == "hourly":
+        hourly = Fraction(terms.hourly_rate or 0)
+        working = f"{written(hours, 4)} hours × {rate(hourly, currency)}"
+        return [Charge("Time", words.total(), coins(hours * hourly, currency), working)]
+    full = Fraction(terms.word_rate or 0)
+    return [
+        Charge(
+            kind.label,
+            words[kind],
+            coins(words[kind] * full * Fraction(kind.share) / 100, currency),
+            f"{words[kind]:,} words × {rate(full, currency)} × {per_cent(kind.share)}",
+        )
+        for kind in tariff.kinds
+        if words[kind]
+    ]
+
+
+def _reckoning(
+    terms: Terms,
+    charges: Sequence[Charge],
+    hours: Fraction,
+    clock: Sequence[str],
+    baseline: tuple[Fraction, str],
+    remarks: Sequence[str],
+) -> Reckoning:
+    currency, (speed, whose) = terms.currency, baseline
+
+    def amount(name: str, label: str, value: Fraction | None, *working: str) -> Figure:
+        if value is None:
+            return Figure(name, label, None, "–", ("No time is known.",))
+        return Figure(name, label, float(value), money(value, currency), working)
+
+    total = coins(sum((Fraction(charge.amount) for charge in charges), Fraction()), currency)
+    sums = [f"{charge.label}: {charge.working} = {money(charge.amount, currency)}" for charge in charges]
+    earned = Fraction(total) / hours if hours else None
+    if terms.word_rate is None:
+        usual, how = Fraction(terms.hourly_rate or Decimal()), "The hourly rate is the same without MT."
+    else:
+        usual = Fraction(terms.word_rate) * speed
+        how = f"{rate(terms.word_rate, currency)} × {written(speed)} words an hour, {whose}"
+    figures = [
+        amount("total", "Total", Fraction(total), *sums or ["No segment is confirmed yet."]),
+        Figure("hours", "Hours", float(hours) or None, rounded(hours, 2) if hours else "–", tuple(clock)),
+        amount("hourly_pay", "Hourly pay", earned, f"{money(total, currency)} ÷ {written(hours, 4)} hours"),
+        amount("hourly_pay_without_mt", "Hourly pay without MT", usual, how),
+    ]
+    if earned is not None:
+        change = (earned / usual - 1) * 100
+        step = f"{written(earned)} ÷ {written(usual)} − 1 = {per_cent(change)}"
+        shown = (
+            f"{rounded(abs(change))}\u202f% {'less' if change < 0 else 'more'}"
+            if round(change, 1)
+            else "The same"
+        )
+        figures.append(Figure("pay_change", "Against working without MT", float(change), shown, (step,)))
+    return Reckoning(currency, total, tuple(charges), tuple(figures), tuple(remarks))

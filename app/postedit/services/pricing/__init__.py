@@ -1,0 +1,1 @@
+"""Engine tests, the catalogue, quotes and pay."""

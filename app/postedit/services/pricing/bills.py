@@ -1,0 +1,157 @@
+"""Quotes for new files, and the list of quotes and settled statements."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+
+from postedit.analysis.pricing import pay as arithmetic
+from postedit.core.clock import now
+from postedit.core.errors import ConflictError, NotFoundError
+from postedit.core.prices import Line, Prospect, Terms
+from postedit.core.progress import Progress, silent
+from postedit.core.segments import File, Segment
+from postedit.core.words import count_words
+from postedit.services import access, jobs, naming
+from postedit.services.access import Actor, audit
+from postedit.services.paging import Page, Paging
+from postedit.services.pricing import catalogue, engine_tests, material
+from postedit.services.pricing.workbook import workbook
+from postedit.services.workbench import Workbench
+from postedit.storage import pay
+from postedit.storage.database import Transaction
+from postedit.storage.models.jobs import Job
+from postedit.storage.models.pricing import Bill
+from postedit.storage.models.projects import Project
+from postedit.storage.models.work import Assignment
+
+
+@dataclass(frozen=True, slots=True)
+class NewQuote:
+    title: str
+    terms: Terms
+    test_id: int | None = None
+    """An agreed test, whose coefficient takes the place of that in the terms."""
+    roles: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Named:
+    bill: Bill
+    title: str
+    """A statement's is made anew each time, so that it holds no name once that is erased."""
+
+
+def start_quote(bench: Workbench, actor: Actor, new: NewQuote, files: Sequence[File]) -> Job:
+    title = naming.clean_name(
+        new.title.strip() or (files[0].name[: naming.MAX_NAME] if files else ""), "a quote"
+    )
+    if new.test_id is not None:
+        catalogue.priced(engine_tests.get(bench, new.test_id))
+    return jobs.start(bench, actor, "quote", "Making the quote", replace(new, title=title), files)
+
+
+def lines_of(segments: Sequence[Segment]) -> list[Line]:
+    """One for each segment. The file need hold no MT yet: every segment is taken to get some."""
+    lines, seen = [], set[str]()
+    for number, segment in enumerate(segments, 1):
+        lines.append(
+            Line(number, count_words(segment.source), True, segment.match_rate, segment.source in seen)
+        )
+        seen.add(segment.source)
+    return lines
+
+
+def make_quote(
+    bench: Workbench, actor: Actor, new: NewQuote, files: Sequence[File], progress: Progress = silent
+) -> int:
+    test = None if new.test_id is None else engine_tests.get(bench, new.test_id)
+    segments = material.open_segments(
+        material.read(files, test.engine if test else None, new.roles, progress)
+    )
+    terms, prospect = new.terms, Prospect(tuple(lines_of(segments)))
+    if test and test.timing:
+        price = catalogue.priced(test).verdict.price
+        terms = replace(
+            terms, coefficient=Decimal(price.coefficient), baseline=test.timing.baseline or terms.baseline
+        )
+        prospect = Prospect(prospect.lines, Decimal(str(price.speed_coefficient)), test.timing.post_edited)
+    bill = Bill(
+        is_quote=True,
+        title=new.title,
+        owner_id=actor.id,
+        test_id=new.test_id,
+        terms=terms,
+        reckoning=arithmetic.quote(terms, prospect),
+        prospect=prospect,
+    )
+    with bench.db.write() as tx:
+        tx.add(bill)
+    return bill.id
+
+
+def listed(bench: Workbench, actor: Actor, paging: Paging) -> Page[Named]:
+    with bench.db.read() as tx:
+        found, total = pay.bills(
+            tx, None if actor.is_administrator else actor.id, paging.offset, paging.limit
+        )
+        return Page([_named(tx, bill) for bill in found], total, paging)
+
+
+def get(bench: Workbench, actor: Actor, bill_id: int) -> Named:
+    """A bill is its owner's, and theirs who may reach its project."""
+    with bench.db.read() as tx:
+        bill = tx.get(Bill, bill_id)
+        if bill is None or not (actor.is_administrator or bill.owner_id == actor.id or bill.project_id):
+            raise NotFoundError("there is no such quote or statement, or it is not yours")
+        found = _named(tx, bill)
+    if bill.project_id:
+        access.grant(bench, actor, bill.project_id)
+    return found
+
+
+def excel(bench: Workbench, actor: Actor, bill_id: int) -> File:
+    found = get(bench, actor, bill_id)
+    with bench.db.read() as tx:
+        bill = _still(tx, bill_id)
+        inputs = bill.prospect or bill.work
+    assert inputs is not None
+    scope = (
+        f"Agreed on {bill.agreed_at:%Y-%m-%d}" if bill.agreed_at else f"Made on {bill.created_at:%Y-%m-%d}"
+    )
+    return workbook(found.title, scope, bill.terms, bill.reckoning, inputs.lines)
+
+
+def agree(bench: Workbench, actor: Actor, bill_id: int) -> None:
+    get(bench, actor, bill_id)
+    with bench.db.write() as tx:
+        bill = _still(tx, bill_id)
+        bill.agreed_at = bill.agreed_at or now()
+        audit(tx, actor, "agreed a quote", f"quote {bill_id}")
+
+
+def discard(bench: Workbench, actor: Actor, bill_id: int) -> None:
+    get(bench, actor, bill_id)
+    with bench.db.write() as tx:
+        bill = _still(tx, bill_id)
+        if bill.agreed_at:
+            raise ConflictError("an agreed price is kept")
+        tx.delete(bill)
+
+
+def _still(tx: Transaction, bill_id: int) -> Bill:
+    bill = tx.get(Bill, bill_id)
+    if bill is None:
+        raise NotFoundError("the quote has been discarded")
+    return bill
+
+
+def _named(tx: Transaction, bill: Bill) -> Named:
+    if bill.is_quote:
+        return Named(bill, f"Quote for {bill.title}")
+    who = (
+        tx.get_one(Assignment, bill.assignment_id).translator
+        if bill.assignment_id
+        else "an erased translator"
+    )
+    where = tx.get_one(Project, bill.project_id).name if bill.project_id else "a deleted project"
+    return Named(bill, f"Statement for {who}, {where}")

@@ -1,0 +1,130 @@
+"""The agency's tested engines, their prices, and the projects that keep checking them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from postedit.analysis.pricing.drift import drift
+from postedit.core.engine_tests import Drift, Verdict
+from postedit.core.errors import ConflictError, NotFoundError
+from postedit.core.words import primary_language
+from postedit.formats.xliff.slot import MEMORY
+from postedit.services.access import Grant, audit, project_to_change
+from postedit.services.paging import Page, Paging
+from postedit.services.pricing import material
+from postedit.services.workbench import Workbench
+from postedit.storage import engine_tests, pay
+from postedit.storage.database import Transaction
+from postedit.storage.models.pricing import EngineTest, TestedEngine, Tie
+
+
+@dataclass(frozen=True, slots=True)
+class Priced:
+    """An agreed test."""
+
+    test_id: int
+    engine: TestedEngine
+    verdict: Verdict
+
+    @property
+    def coefficient(self) -> int:
+        return self.verdict.price.coefficient
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    engine: TestedEngine
+    history: Sequence[EngineTest]
+    """The newest first."""
+    price: Priced | None
+    """The one agreed last."""
+    drift: Drift | None
+
+
+@dataclass(frozen=True, slots=True)
+class Tied:
+    price: Priced
+    system: str
+    entry: Entry
+
+
+def entries(bench: Workbench, search: str, paging: Paging) -> Page[Entry]:
+    with bench.db.read() as tx:
+        engines, total = engine_tests.engines(tx, search.casefold(), paging.offset, paging.limit)
+        return Page([_entry(tx, engine) for engine in engines], total, paging)
+
+
+def entry(bench: Workbench, engine_id: int) -> Entry:
+    with bench.db.read() as tx:
+        engine = tx.get(TestedEngine, engine_id)
+        if engine is None:
+            raise NotFoundError("the catalogue has no such engine")
+        return _entry(tx, engine)
+
+
+def prices(bench: Workbench, languages: tuple[str, str] | None = None) -> list[Priced]:
+    """The best first. `pt` goes with `pt-BR`, and `pt-PT` does not."""
+    with bench.db.read() as tx:
+        found = [priced(test) for test in engine_tests.prices(tx)]
+    if languages:
+        found = [one for one in found if _fits(one.engine, languages)]
+    return sorted(found, key=lambda one: (one.coefficient, -one.test_id))
+
+
+def priced(test: EngineTest | None) -> Priced:
+    if test is None:
+        raise NotFoundError("there is no such engine test")
+    if not (test.agreed_at and test.verdict):
+        raise ConflictError("that test has no agreed price yet")
+    return Priced(test.id, test.engine, test.verdict)
+
+
+def systems(bench: Workbench, grant: Grant) -> list[str]:
+    with bench.db.read() as tx:
+        return [name for name in pay.post_edited_systems(tx, grant.project.id) if name != MEMORY]
+
+
+def tie(bench: Workbench, grant: Grant, test_id: int | None, system: str = "") -> None:
+    """Says which engine made the project's MT or, with None, takes that back. No rate changes."""
+    present = systems(bench, grant)
+    with bench.db.write() as tx:
+        project = project_to_change(tx, grant)
+        if old := tx.get(Tie, project.id):
+            tx.delete(old)
+            tx.flush()
+        if test_id is not None:
+            engine = priced(tx.get(EngineTest, test_id)).engine
+            if not _fits(engine, (project.source_lang, project.target_lang)):
+                raise ConflictError("that engine was tested on other languages than this project's")
+            tx.add(
+                Tie(
+                    project_id=project.id,
+                    test_id=test_id,
+                    system=material.choose_system(present, system, engine),
+                )
+            )
+        audit(tx, grant, "named its engine", f"test {test_id}" if test_id else "none")
+
+
+def tied(bench: Workbench, grant: Grant) -> Tied | None:
+    with bench.db.read() as tx:
+        found = tx.get(Tie, grant.project.id)
+        if found is None:
+            return None
+        price = priced(tx.get(EngineTest, found.test_id))
+        return Tied(price, found.system, _entry(tx, price.engine))
+
+
+def _entry(tx: Transaction, engine: TestedEngine) -> Entry:
+    history = engine_tests.tests_of(tx, engine.id)
+    agreed = {test.agreed_at: test for test in history if test.agreed_at}
+    if not agreed:
+        return Entry(engine, history, None, None)
+    price = priced(agreed[max(agreed)])
+    return Entry(engine, history, price, drift(price.verdict, engine_tests.production(tx, engine.id)))
+
+
+def _fits(engine: TestedEngine, languages: tuple[str, str]) -> bool:
+    return all(
+        ours.lower() in (theirs.lower(), primary_language(theirs)) or theirs.lower() == primary_language(ours)
+        for ours, theirs in zip((engine.source_lang, engine.target_lang), languages, strict=True)
+    )

@@ -1,0 +1,124 @@
+"""Taking the result of an engine test's task from its project. The test keeps its own copy."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+
+from postedit.analysis.pricing import coefficients
+from postedit.analysis.pricing.verdict import speed_coefficient
+from postedit.core import feedback
+from postedit.core.engine_tests import Ratings, Step, Timing
+from postedit.core.errors import ConflictError
+from postedit.core.progress import Progress, silent
+from postedit.formats.xliff.slot import MEMORY
+from postedit.services import access, jobs, unit_measures
+from postedit.services.access import Actor, Grant
+from postedit.services.pricing import engine_tests, work
+from postedit.services.workbench import Workbench
+from postedit.storage import assignments, pay
+from postedit.storage.database import Transaction
+from postedit.storage.models.jobs import Job
+from postedit.storage.models.work import Assignment
+
+MOST_OTHER_WORDS = 0.1
+"""The share of a task timed as a whole that may be something else than post-editing of MT."""
+
+
+def start(bench: Workbench, actor: Actor, test_id: int, step: Step) -> Job:
+    grant = _project(bench, actor, test_id, step)
+    with bench.db.read() as tx:
+        _linguists(tx, grant.project.id)
+    return jobs.start(bench, grant, "test-result", "Taking the result", (test_id, step))
+
+
+def take(bench: Workbench, actor: Actor, test_id: int, step: Step, progress: Progress = silent) -> None:
+    project_id = _project(bench, actor, test_id, step).project.id
+    unit_measures.bring_up_to_date(bench, project_id, progress)
+    with engine_tests.changing(bench, actor, test_id) as (tx, test):
+        if test.project_of(step) != project_id:
+            raise ConflictError("the task has just been given to someone else")
+        people = _linguists(tx, project_id)
+        engine_tests.require_other_linguist(tx, test, step, [one.translator for one in people])
+        if step == "rating":
+            test.ratings = _ratings(tx, people)
+            coefficients.of_ratings(test.ratings.segments, test.grid)
+        else:
+            test.timing = _timing(tx, people, test.baseline)
+            speed_coefficient(test.timing)
+
+
+def _project(bench: Workbench, actor: Actor, test_id: int, step: Step) -> Grant:
+    project_id = engine_tests.to_run(bench, actor, test_id).project_of(step)
+    if project_id is None:
+        raise ConflictError(f"the {engine_tests.TASKS[step]} has not been set up, or its project was deleted")
+    return access.grant(bench, actor, project_id)
+
+
+def _linguists(tx: Transaction, project_id: int) -> list[Assignment]:
+    """Those whose work counts, once all of it is done. Someone without a link who never began has none."""
+    people = []
+    for one in assignments.of_project(tx, project_id):
+        words = pay.words_by_status(tx, one)
+        if one.excluded_because or not words or not (one.token or "confirmed" in words):
+            continue
+        if words.keys() - {"confirmed"}:
+            done = words.get("confirmed", 0)
+            raise ConflictError(f"the test is unfinished: {done:,} of {sum(words.values()):,} words are done")
+        people.append(one)
+    if not people:
+        raise ConflictError("the test is unfinished: its project holds no work")
+    return people
+
+
+def _ratings(tx: Transaction, people: Sequence[Assignment]) -> Ratings:
+    segments = []
+    for row in (row for one in people for row in pay.units(tx, one.id)):
+        if row.status != "confirmed" or row.practice or row.excluded_because:
+            continue
+        rating = (row.answers or {}).get("rating")
+        if rating not in ("1", "2", "3", "4"):
+            raise ConflictError(f"the test is unfinished: segment {row.position} has no rating")
+        if rating == "1" and row.text in (None, row.mt):
+            raise ConflictError(
+                f"the test is unfinished: segment {row.position} is rated 1 and has no corrected version"
+            )
+        segments.append((int(rating), row.words))
+    return Ratings(tuple(segments), feedback.mean_scores(feedback.scores(one.answers) for one in people))
+
+
+def _timing(tx: Transaction, people: Sequence[Assignment], baseline: Decimal | None) -> Timing:
+    if len(people) > 1:
+        raise ConflictError("a speed is one linguist's, and this project has several; exclude all but one")
+    (linguist,) = people
+    rows = [row for row in pay.units(tx, linguist.id) if row.status == "confirmed"]
+    if len(systems := {row.system for row in rows if row.mt} - {MEMORY}) > 1:
+        raise ConflictError(f"the work mixes the MT of several systems: {', '.join(sorted(systems)[:20])}")
+    if baseline is None:
+        # The whole task's time covers every segment, so only here can one be left out.
+        rows = [row for row in rows if not (row.practice or row.excluded_because)]
+    lines = work.lines_of(rows)
+    edited = tuple(line for line in lines if line.has_mt)
+    if not any(line.words for line in edited):
+        raise ConflictError(
+            "no source words were post-edited, so there is no speed; the work needs its source and its MT"
+        )
+    spent = [row.spent for row, line in zip(rows, lines, strict=True) if line.has_mt and row.spent]
+    hter = sum(one.hter_edits or 0 for one in spent), sum(one.hter_words or 0 for one in spent)
+    scores = feedback.scores(linguist.answers)
+    if baseline is None:
+        scratch = tuple(line for row, line in zip(rows, lines, strict=True) if not row.mt)
+        if not scratch or any(line.time_ms is None for line in edited + scratch):
+            raise ConflictError(
+                "the linguist's own baseline needs segments from scratch, and a time for every segment"
+            )
+        return Timing(edited, None, None, scratch, hter, scores)
+    other = sum(line.words for line in lines if not line.has_mt)
+    if other > MOST_OTHER_WORDS * sum(line.words for line in lines):
+        raise ConflictError(
+            f"{other:,} of the words had no MT or came from a memory, so the whole task's time does not show "
+            "the engine's effect; test on new text"
+        )
+    if (minutes := work.stated_minutes(tx, linguist)) is None:
+        raise ConflictError(
+            "the test is unfinished: the linguist has not yet confirmed the whole task's time"
+        )
+    return Timing(edited, baseline, minutes, (), hter, scores)

@@ -1,0 +1,32 @@
+"""The terms on which a project's translators are asked to work."""
+
+from postedit.analysis.pricing.pay import offer_text
+from postedit.core.errors import InputError
+from postedit.core.prices import Terms
+from postedit.services.access import Grant, audit, project_to_change
+from postedit.services.team import assignment_in
+from postedit.services.workbench import Workbench
+from postedit.storage import pay
+from postedit.storage.database import Transaction
+from postedit.storage.models.pricing import Offer
+
+
+def of_project(bench: Workbench, grant: Grant) -> Terms | None:
+    with bench.db.read() as tx:
+        found = pay.project_offer(tx, grant.project.id)
+    return found.terms if found else None
+
+
+def make(bench: Workbench, grant: Grant, terms: Terms, assignment_id: int | None = None) -> None:
+    """To everyone who has not yet agreed to a rate; or to one translator, whose old rate holds until they agree."""
+    if grant.project.design.mode == "rate" and terms.method != "hourly":
+        raise InputError("rating is paid by the hour")
+    with bench.db.write() as tx:
+        project_to_change(tx, grant)
+        to = "everyone" if assignment_id is None else assignment_in(tx, grant, assignment_id).pseudonym
+        add(tx, grant.project.id, assignment_id, terms)
+        audit(tx, grant, "offered a rate", f"to {to}")
+
+
+def add(tx: Transaction, project_id: int, assignment_id: int | None, terms: Terms) -> None:
+    tx.add(Offer(project_id=project_id, assignment_id=assignment_id, terms=terms, text=offer_text(terms)))

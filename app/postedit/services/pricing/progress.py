@@ -1,0 +1,101 @@
+"""An engine test as one manager may see it: figures always; people and their words only in shared projects."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from decimal import Decimal
+
+from postedit.analysis.pricing import coefficients
+from postedit.analysis.pricing.verdict import speed_coefficient
+from postedit.core import feedback
+from postedit.core.engine_tests import Step
+from postedit.core.errors import NotFoundError
+from postedit.core.prices import Figure
+from postedit.core.segments import Term
+from postedit.core.tables import Column, Table
+from postedit.services import access
+from postedit.services.access import Actor
+from postedit.services.pricing import engine_tests, work
+from postedit.services.workbench import Workbench
+from postedit.storage import assignments, pay
+from postedit.storage.models.pricing import EngineTest
+from postedit.storage.models.work import Assignment
+
+
+@dataclass(frozen=True, slots=True)
+class Linguist:
+    assignment: Assignment
+    words: int
+    words_done: int
+    stated_minutes: Decimal | None
+
+    @property
+    def comments(self) -> str:
+        return self.assignment.answers.get(feedback.COMMENTS.id, "")
+
+    @property
+    def wrong_terms(self) -> list[Term]:
+        return feedback.wrong_terms(self.assignment.answers.get(feedback.WRONG_TERMS.id, ""))
+
+
+@dataclass(frozen=True, slots=True)
+class TaskView:
+    begun: bool
+    project_id: int | None
+    """None also where the project is not shared with the one who looks."""
+    linguists: Sequence[Linguist]
+    figures: Sequence[Figure]
+    """Empty until the result is taken."""
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    test: EngineTest
+    may_run: bool
+    rating: TaskView
+    speed: TaskView
+
+    @property
+    def linguists(self) -> list[Linguist]:
+        return [*self.rating.linguists, *self.speed.linguists]
+
+
+def view(bench: Workbench, actor: Actor, test_id: int) -> View:
+    """An agreed test shows its figures as they were agreed, and computes nothing."""
+    test = engine_tests.get(bench, test_id)
+    rated: Sequence[Figure] = ()
+    timed: Sequence[Figure] = ()
+    if test.verdict:
+        figures = test.verdict.price.figures
+        names = [figure.name for figure in figures]
+        second = names.index("rating_coefficient") + 1
+        rated, timed = figures[:second], figures[second : names.index("coefficient")]
+    elif test.ratings:
+        rated = coefficients.of_ratings(test.ratings.segments, test.grid).figures
+    elif test.timing:
+        timed = speed_coefficient(test.timing).figures
+    rating, speed = _task(bench, actor, test, "rating", rated), _task(bench, actor, test, "speed", timed)
+    return View(test, engine_tests.may_run(actor, test), rating, speed)
+
+
+def glossary(bench: Workbench, actor: Actor, test_id: int) -> Table:
+    """The wrong terms of both linguists, as a table that a project takes for its glossary."""
+    terms = dict.fromkeys(term for one in view(bench, actor, test_id).linguists for term in one.wrong_terms)
+    columns = (Column("source"), Column("target"), Column("forbidden", bool), Column("note"))
+    return Table("glossary", columns, [(t.source, t.target, t.forbidden, t.note) for t in terms])
+
+
+def _task(
+    bench: Workbench, actor: Actor, test: EngineTest, step: Step, figures: Sequence[Figure]
+) -> TaskView:
+    project_id, shared, people = test.project_of(step), None, []
+    if project_id is not None:
+        with suppress(NotFoundError):
+            shared = access.grant(bench, actor, project_id).project.id
+    with bench.db.read() as tx:
+        for one in assignments.of_project(tx, shared) if shared else ():
+            words = pay.words_by_status(tx, one)
+            people.append(
+                Linguist(one, sum(words.values()), words.get("confirmed", 0), work.stated_minutes(tx, one))
+            )
+    return TaskView(project_id is not None or bool(figures), shared, people, figures)

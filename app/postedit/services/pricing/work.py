@@ -1,0 +1,56 @@
+"""A translator's stored work, as prices see it."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import Any
+
+from postedit.analysis.pricing.bands import edit_distance
+from postedit.core.prices import Line, Work, check_range
+from postedit.formats.xliff.slot import MEMORY
+from postedit.storage import pay
+from postedit.storage.database import Transaction
+from postedit.storage.models.pricing import StatedTime
+from postedit.storage.models.work import Assignment
+
+
+def check_minutes(minutes: Decimal) -> None:
+    check_range(minutes, "the whole task's time, in minutes,", "0.01", 1_000_000)
+
+
+def confirmed_words(tx: Transaction, assignment: Assignment) -> int:
+    return pay.words_by_status(tx, assignment).get("confirmed", 0)
+
+
+def stated_minutes(tx: Transaction, assignment: Assignment) -> Decimal | None:
+    """None also where more was confirmed since."""
+    stated = tx.get(StatedTime, assignment.id)
+    return stated.minutes if stated and stated.words == confirmed_words(tx, assignment) else None
+
+
+def recorded_ms(rows: Sequence[Any]) -> int:
+    return sum((row.spent.time_ms or 0) + (row.spent.assess_ms or 0) for row in rows if row.spent)
+
+
+def work_of(tx: Transaction, assignment: Assignment) -> Work:
+    """Practice, and what is left out of the report, was work too, and is paid."""
+    rows = pay.units(tx, assignment.id)
+    return Work(lines_of(rows), recorded_ms(rows) or None, stated_minutes(tx, assignment))
+
+
+def lines_of(rows: Sequence[Any]) -> tuple[Line, ...]:
+    """The confirmed ones among rows of `storage.pay.units`."""
+    lines, seen = [], set[str]()
+    for row in rows:
+        if row.status != "confirmed":
+            continue
+        has_mt = row.system != MEMORY and bool(row.mt and row.mt.strip())
+        edits, length = None, 0
+        if has_mt and row.text is not None:
+            edits, length = edit_distance(row.mt.strip(), row.text.strip())
+        match_rate = row.details and row.details.match_rate
+        time_ms = row.spent and row.spent.time_ms
+        lines.append(
+            Line(row.position, row.words, has_mt, match_rate, row.source in seen, edits, length, time_ms)
+        )
+        seen.add(row.source or "")
+    return tuple(lines)

@@ -1,0 +1,285 @@
+"""Engine tests, and the arithmetic of a price."""
+
+from datetime import datetime
+from decimal import Decimal
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Form, Request, UploadFile
+from pydantic import BaseModel, Field
+from starlette.concurrency import run_in_threadpool
+from starlette.responses import Response
+
+from postedit.core.engine_tests import GATE_PAIRS, Gate, GateSettings, Price, Step, Verdict
+from postedit.core.feedback import QUESTIONS
+from postedit.core.prices import DEFAULT_BASELINE, Figure, Grid
+from postedit.core.segments import Term
+from postedit.formats.table_output import table_chunks
+from postedit.services import team
+from postedit.services.pricing import calculator, engine_tests, evidence, gating, progress, tasks
+from postedit.services.pricing.engine_tests import EngineName
+from postedit.services.pricing.progress import TaskView
+from postedit.services.pricing.tasks import NewTask
+from postedit.web.api.jobs import DEFAULT_WAIT, PENDING, JobOut, Wait, accepted
+from postedit.web.api.shapes import Body, roles_from
+from postedit.web.api.uploads import Roles, Text
+from postedit.web.dependencies import Bench, Id, Manager, SignedIn, uploaded
+from postedit.web.downloads import BINARY, download
+from postedit.web.templating import base_url
+
+router = APIRouter(tags=["engine tests"])
+Amount = Annotated[Decimal | None, Form()]
+Score = Annotated[int | None, Form(ge=1, le=5)]
+
+
+class Rated(Body):
+    rating: Literal[1, 2, 3, 4] = Field(description="4 needs no editing.")
+    words: int = Field(ge=0, le=10**9, description="Of one segment, or of all with this rating.")
+
+
+class PriceIn(Body):
+    ratings: list[Rated] | None = None
+    rating_coefficient: Decimal | None = None
+    grid: Grid = Grid()
+    words: int | None = None
+    minutes: Decimal | None = None
+    baseline: Decimal | None = None
+    speed_coefficient: Decimal | None = None
+
+
+class EngineIn(Body):
+    name: str
+    version: str = ""
+    source_lang: str
+    target_lang: str
+    domain: str = "General"
+
+
+class Reason(Body):
+    reason: str
+
+
+class Agreement(Body):
+    coefficient: int = Field(description="The one that you saw. Another is refused.")
+
+
+class Repeat(Body):
+    keep: Step | None = Field(None, description="The task whose result is carried over.")
+
+
+class LinguistOut(BaseModel):
+    assignment_id: int
+    name: str
+    link: str | None
+    words: int
+    words_done: int
+    stated_minutes: float | None
+    comments: str
+    wrong_terms: list[Term]
+
+
+class TaskOut(BaseModel):
+    begun: bool
+    project_id: int | None = Field(
+        description="Like the linguists, only where the project is shared with you."
+    )
+    linguists: list[LinguistOut]
+    figures: list[Figure]
+
+
+class EngineTestOut(BaseModel):
+    id: int
+    engine_id: int
+    repeat_of: int | None
+    gate: Gate | None
+    overruled_because: str
+    grid: Grid
+    rating: TaskOut
+    speed: TaskOut
+    verdict: Verdict | None
+    agreed_at: datetime | None
+
+
+@router.post("/price")
+def calculate_price(actor: SignedIn, body: PriceIn) -> Price:
+    """What `postedit price` gives, with each figure's arithmetic. Coefficients are in per cent."""
+    rated = None if body.ratings is None else [(int(one.rating), one.words) for one in body.ratings]
+    return calculator.price(calculator.Figures(**{**dict(body), "ratings": rated}))
+
+
+@router.post("/engine-tests", status_code=201)
+def begin_engine_test(request: Request, bench: Bench, actor: Manager, body: EngineIn) -> EngineTestOut:
+    """Begin the test of an engine for one language pair and domain."""
+    return get_engine_test(
+        request, bench, actor, engine_tests.begin(bench, actor, EngineName(**dict(body))).id
+    )
+
+
+@router.get("/engine-tests/{test_id}")
+def get_engine_test(request: Request, bench: Bench, actor: Manager, test_id: Id) -> EngineTestOut:
+    """How far a test is, and what it has found."""
+    view = progress.view(bench, actor, test_id)
+    plain = {
+        name: getattr(view.test, name)
+        for name in EngineTestOut.model_fields
+        if name not in engine_tests.TASKS
+    }
+    return EngineTestOut(rating=_task(request, view.rating), speed=_task(request, view.speed), **plain)
+
+
+@router.delete("/engine-tests/{test_id}", status_code=204)
+def discard_engine_test(bench: Bench, actor: Manager, test_id: Id) -> None:
+    """Discard a test whose price is not agreed. Its projects stay."""
+    engine_tests.discard(bench, actor, test_id)
+
+
+@router.post("/engine-tests/{test_id}/gate", response_model=JobOut, responses=PENDING)
+async def run_engine_gate(
+    request: Request,
+    bench: Bench,
+    actor: Manager,
+    test_id: Id,
+    files: list[UploadFile],
+    system: Text = "",
+    in_use: Text = "",
+    threshold: Amount = None,
+    pairs: Annotated[int, Form()] = GATE_PAIRS,
+    roles: Roles = "",
+    wait: Wait = DEFAULT_WAIT,
+) -> Response:
+    """Score held-out pairs against a TER `threshold` in per cent, or against the MT that `in_use` names."""
+    settings = GateSettings(system, in_use, threshold, pairs)
+    job = await run_in_threadpool(
+        lambda: gating.start(bench, actor, test_id, settings, roles_from(roles), uploaded(files))
+    )
+    return await accepted(request, job, wait)
+
+
+@router.post("/engine-tests/{test_id}/overrule", status_code=204)
+def overrule_engine_gate(bench: Bench, actor: Manager, test_id: Id, body: Reason) -> None:
+    """Go on in spite of a failed gate."""
+    engine_tests.overrule(bench, actor, test_id, body.reason)
+
+
+@router.post("/engine-tests/{test_id}/tasks/{step}", response_model=JobOut, responses=PENDING)
+async def set_engine_task_up(
+    request: Request,
+    bench: Bench,
+    actor: Manager,
+    test_id: Id,
+    step: Step,
+    files: list[UploadFile],
+    linguist: Text,
+    rate: Annotated[Decimal, Form(description="For an hour of rating, or a word of post-editing.")],
+    currency: Text = "EUR",
+    words: Annotated[int | None, Form()] = None,
+    baseline: Annotated[Decimal, Form()] = DEFAULT_BASELINE,
+    own_baseline: Annotated[bool, Form()] = False,
+    system: Text = "",
+    roles: Roles = "",
+    wait: Wait = DEFAULT_WAIT,
+) -> Response:
+    """Make the project for the rating or the post-editing. The test then has the linguist's link."""
+    new = NewTask(
+        step, linguist, rate, currency, words, None if own_baseline else baseline, system, roles_from(roles)
+    )
+    return await accepted(
+        request,
+        await run_in_threadpool(lambda: tasks.start(bench, actor, test_id, new, uploaded(files))),
+        wait,
+    )
+
+
+@router.post("/engine-tests/{test_id}/finished-work", response_model=JobOut, responses=PENDING)
+async def upload_engine_test_work(
+    request: Request,
+    bench: Bench,
+    actor: Manager,
+    test_id: Id,
+    files: list[UploadFile],
+    linguist: Text,
+    rate: Annotated[Decimal, Form()],
+    currency: Text = "EUR",
+    minutes: Amount = None,
+    baseline: Annotated[Decimal, Form()] = DEFAULT_BASELINE,
+    own_baseline: Annotated[bool, Form()] = False,
+    accuracy: Score = None,
+    fluency: Score = None,
+    terminology: Score = None,
+    formatting: Score = None,
+    punctuation: Score = None,
+    comments: Text = "",
+    wrong_terms: Text = "",
+    roles: Roles = "",
+    wait: Wait = DEFAULT_WAIT,
+) -> Response:
+    """Take the post-editing from the linguist's own CAT tool, with the time and feedback that they reported."""
+    given = (accuracy, fluency, terminology, formatting, punctuation, comments, wrong_terms)
+    new = NewTask(
+        "speed",
+        linguist,
+        rate,
+        currency,
+        baseline=None if own_baseline else baseline,
+        roles=roles_from(roles),
+        done_elsewhere=True,
+        minutes=minutes,
+        answers={question.id: str(answer or "") for question, answer in zip(QUESTIONS, given, strict=True)},
+    )
+    return await accepted(
+        request,
+        await run_in_threadpool(lambda: tasks.start(bench, actor, test_id, new, uploaded(files))),
+        wait,
+    )
+
+
+@router.post("/engine-tests/{test_id}/tasks/{step}/result", response_model=JobOut, responses=PENDING)
+async def take_engine_task_result(
+    request: Request, bench: Bench, actor: Manager, test_id: Id, step: Step, wait: Wait = DEFAULT_WAIT
+) -> Response:
+    """Take a finished task's result into the test. With both, it has its verdict."""
+    return await accepted(request, await run_in_threadpool(evidence.start, bench, actor, test_id, step), wait)
+
+
+@router.put("/engine-tests/{test_id}/grid", status_code=204)
+def set_engine_test_grid(bench: Bench, actor: Manager, test_id: Id, body: Grid) -> None:
+    """Change what a word of each rating counts, and the margin."""
+    engine_tests.set_grid(bench, actor, test_id, body)
+
+
+@router.post("/engine-tests/{test_id}/agree", status_code=204)
+def agree_engine_price(bench: Bench, actor: Manager, test_id: Id, body: Agreement) -> None:
+    """Put the price into the catalogue. The test never changes after this."""
+    engine_tests.agree(bench, actor, test_id, body.coefficient)
+
+
+@router.post("/engine-tests/{test_id}/repeat", status_code=201)
+def repeat_engine_test(
+    request: Request, bench: Bench, actor: Manager, test_id: Id, body: Repeat
+) -> EngineTestOut:
+    """Begin a repeat with other linguists."""
+    return get_engine_test(request, bench, actor, engine_tests.repeat(bench, actor, test_id, body.keep).id)
+
+
+@router.get("/engine-tests/{test_id}/glossary", response_class=Response, responses=BINARY)
+def get_wrong_terms(bench: Bench, actor: Manager, test_id: Id) -> Response:
+    """The wrong terms that the linguists listed, as a glossary in CSV."""
+    return download("glossary.csv", table_chunks(progress.glossary(bench, actor, test_id), "csv"))
+
+
+def _task(request: Request, task: TaskView) -> TaskOut:
+    linguists = [
+        LinguistOut(
+            assignment_id=one.assignment.id,
+            name=one.assignment.translator,
+            link=team.link(base_url(request), one.assignment),
+            words=one.words,
+            words_done=one.words_done,
+            stated_minutes=None if one.stated_minutes is None else float(one.stated_minutes),
+            comments=one.comments,
+            wrong_terms=one.wrong_terms,
+        )
+        for one in task.linguists
+    ]
+    return TaskOut(
+        begun=task.begun, project_id=task.project_id, linguists=linguists, figures=list(task.figures)
+    )

@@ -1,0 +1,244 @@
+"""The catalogue, quotes, rates and statements."""
+
+from datetime import datetime
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Request, UploadFile
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
+from starlette.concurrency import run_in_threadpool
+from starlette.responses import Response
+
+from postedit.core.engine_tests import Drift, Verdict
+from postedit.core.errors import InputError
+from postedit.core.prices import Reckoning, Terms
+from postedit.services import naming
+from postedit.services.pricing import bills, catalogue, offers, statements
+from postedit.services.pricing.bills import Named, NewQuote
+from postedit.services.pricing.statements import Standing, Statement
+from postedit.web.api.jobs import DEFAULT_WAIT, PENDING, JobOut, Wait, accepted
+from postedit.web.api.shapes import Body, Listing, listing, roles_from
+from postedit.web.api.uploads import Roles, Text
+from postedit.web.dependencies import Bench, Id, Manageable, Manager, Paged, uploaded
+from postedit.web.downloads import BINARY, download
+from postedit.web.price_forms import Key
+
+router = APIRouter(tags=["prices and pay"])
+
+
+class _Shown(BaseModel):
+    model_config = ConfigDict(from_attributes=True)
+
+
+class TestedEngineOut(_Shown):
+    id: int
+    name: str
+    version: str
+    source_lang: str
+    target_lang: str
+    domain: str
+
+
+class PricedOut(_Shown):
+    test_id: int
+    engine: TestedEngineOut
+    coefficient: int
+
+
+class PastTestOut(_Shown):
+    id: int
+    created_at: datetime
+    agreed_at: datetime | None
+    verdict: Verdict | None
+
+
+class EntryOut(_Shown):
+    engine: TestedEngineOut
+    price: PricedOut | None
+    drift: Drift | None
+    history: list[PastTestOut]
+
+
+class BillOut(_Shown):
+    id: int
+    title: str
+    is_quote: bool
+    test_id: int | None
+    project_id: int | None
+    created_at: datetime
+    agreed_at: datetime | None
+    terms: Terms
+    reckoning: Reckoning
+
+
+class StatementOut(BaseModel):
+    assignment_id: int
+    translator: str
+    standing: Standing
+    terms: Terms | None
+    reckoning: Reckoning | None = Field(description="The settled one, or else that of the work as it stands.")
+    bill_id: int | None = Field(description="Set once it is settled.")
+    awaits_measures: bool
+
+
+class PayOut(BaseModel):
+    terms: Terms | None
+    price: PricedOut | None = Field(description="The engine that the project is tied to.")
+
+
+class OfferIn(Body):
+    terms: Terms
+    assignment_id: Key | None = Field(None, description="Without one, everyone who has not agreed to a rate.")
+
+
+class TieIn(Body):
+    test_id: Key | None = Field(description="An agreed test; null unties the project.")
+    system: str = Field("", description="The engine's MT, where the project has several systems.")
+
+
+@router.get("/catalogue")
+def list_catalogue(bench: Bench, actor: Manager, paging: Paged, search: str = "") -> Listing[EntryOut]:
+    """Every tested engine, with its price, drift and history."""
+    return listing(catalogue.entries(bench, search, paging), EntryOut.model_validate)
+
+
+@router.get("/catalogue/{engine_id}")
+def get_catalogue_entry(bench: Bench, actor: Manager, engine_id: Id) -> EntryOut:
+    """One tested engine."""
+    return EntryOut.model_validate(catalogue.entry(bench, engine_id))
+
+
+@router.get("/best-engines")
+def list_best_engines(bench: Bench, actor: Manager, source_lang: str, target_lang: str) -> list[PricedOut]:
+    """The agreed prices for a language pair, the best first."""
+    languages = naming.clean_language(source_lang, "source"), naming.clean_language(target_lang, "target")
+    return [*map(PricedOut.model_validate, catalogue.prices(bench, languages))]
+
+
+@router.post("/quotes", response_model=JobOut, responses=PENDING)
+async def create_quote(
+    request: Request,
+    bench: Bench,
+    actor: Manager,
+    files: list[UploadFile],
+    terms: Annotated[str, Form(description='`Terms` as a JSON object, such as {"word_rate": "0.10"}.')],
+    title: Text = "",
+    test_id: Annotated[
+        Key | None, Form(description="An agreed test, whose coefficient is then used.")
+    ] = None,
+    roles: Roles = "",
+    wait: Wait = DEFAULT_WAIT,
+) -> Response:
+    """Quote for new files. The job's `result` has the `bill_id`."""
+    try:
+        new = NewQuote(
+            title, TypeAdapter(Terms).validate_json(terms, extra="forbid"), test_id, roles_from(roles)
+        )
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise InputError(
+            first["msg"].removeprefix("Value error, "), place=".".join(map(str, ["terms", *first["loc"]]))
+        ) from None
+    return await accepted(
+        request, await run_in_threadpool(lambda: bills.start_quote(bench, actor, new, uploaded(files))), wait
+    )
+
+
+@router.get("/bills")
+def list_bills(bench: Bench, actor: Manager, paging: Paged) -> Listing[BillOut]:
+    """Your quotes, and the settled statements of your projects."""
+    return listing(bills.listed(bench, actor, paging), _bill)
+
+
+@router.get("/bills/{bill_id}")
+def get_bill(bench: Bench, actor: Manager, bill_id: Id) -> BillOut:
+    """A quote or a settled statement, as it was made."""
+    return _bill(bills.get(bench, actor, bill_id))
+
+
+@router.get("/bills/{bill_id}/excel", response_class=Response, responses=BINARY)
+def get_bill_excel(bench: Bench, actor: Manager, bill_id: Id) -> Response:
+    """The same as a workbook, with a row for each segment."""
+    file = bills.excel(bench, actor, bill_id)
+    return download(file.name, [file.data])
+
+
+@router.post("/bills/{bill_id}/agree", status_code=204)
+def agree_quote(bench: Bench, actor: Manager, bill_id: Id) -> None:
+    """Mark a quote as agreed. It is then kept for good."""
+    bills.agree(bench, actor, bill_id)
+
+
+@router.delete("/bills/{bill_id}", status_code=204)
+def discard_quote(bench: Bench, actor: Manager, bill_id: Id) -> None:
+    """Discard a quote that was not agreed."""
+    bills.discard(bench, actor, bill_id)
+
+
+@router.get("/projects/{project_id}/pay")
+def get_project_pay(bench: Bench, grant: Manageable) -> PayOut:
+    """The project's rate, and its engine."""
+    tied = catalogue.tied(bench, grant)
+    return PayOut(
+        terms=offers.of_project(bench, grant), price=PricedOut.model_validate(tied.price) if tied else None
+    )
+
+
+@router.post("/projects/{project_id}/offers", status_code=204)
+def offer_project_rate(bench: Bench, grant: Manageable, body: OfferIn) -> None:
+    """Offer a rate. A translator's agreed rate changes only when they agree to a new one of their own."""
+    offers.make(bench, grant, body.terms, body.assignment_id)
+
+
+@router.put("/projects/{project_id}/tested-engine", status_code=204)
+def tie_project_to_engine(bench: Bench, grant: Manageable, body: TieIn) -> None:
+    """Say which tested engine made the MT, so that the work keeps checking its price."""
+    catalogue.tie(bench, grant, body.test_id, body.system)
+
+
+@router.get("/projects/{project_id}/statements")
+def list_statements(bench: Bench, grant: Manageable, paging: Paged) -> Listing[StatementOut]:
+    """What each translator has earned, beside their hourly pay without MT."""
+    return listing(statements.statements(bench, grant, paging), _statement)
+
+
+@router.get("/projects/{project_id}/statements/{assignment_id}")
+def get_statement(bench: Bench, grant: Manageable, assignment_id: Id) -> StatementOut:
+    """One translator's statement."""
+    return _statement(statements.statement(bench, grant, assignment_id))
+
+
+@router.get(
+    "/projects/{project_id}/statements/{assignment_id}/excel", response_class=Response, responses=BINARY
+)
+def get_statement_excel(bench: Bench, grant: Manageable, assignment_id: Id) -> Response:
+    """The same as a workbook, with a row for each segment."""
+    file = statements.excel(bench, grant, assignment_id)
+    return download(file.name, [file.data])
+
+
+@router.post(
+    "/projects/{project_id}/statements/{assignment_id}/settle", response_model=JobOut, responses=PENDING
+)
+async def settle_statement(
+    request: Request, bench: Bench, grant: Manageable, assignment_id: Id, wait: Wait = DEFAULT_WAIT
+) -> Response:
+    """Keep the statement as it stands, with its inputs. The job's `result` has the `bill_id`."""
+    return await accepted(
+        request, await run_in_threadpool(statements.start_settling, bench, grant, assignment_id), wait
+    )
+
+
+def _bill(named: Named) -> BillOut:
+    return BillOut.model_validate(named.bill).model_copy(update={"title": named.title})
+
+
+def _statement(found: Statement) -> StatementOut:
+    return StatementOut(
+        assignment_id=found.assignment.id,
+        translator=found.assignment.translator,
+        standing=found.standing,
+        terms=found.settled.terms if found.settled else found.terms,
+        reckoning=found.reckoning,
+        bill_id=found.settled.id if found.settled else None,
+        awaits_measures=found.awaits_measures,
+    )

@@ -1,0 +1,109 @@
+"""The catalogue of engines, and quotes."""
+
+from fastapi import APIRouter, Request, UploadFile
+from starlette.concurrency import run_in_threadpool
+from starlette.responses import Response
+
+from postedit.core.errors import InputError
+from postedit.services import naming
+from postedit.services.pricing import bills, calculator, catalogue
+from postedit.services.pricing.bills import NewQuote
+from postedit.web import price_forms, setup_form
+from postedit.web.dependencies import Bench, Id, Manager, Paged, SignedIn, WholeForm, uploaded
+from postedit.web.downloads import download
+from postedit.web.templating import page, redirect
+from postedit.web.waiting import follow
+
+router = APIRouter(prefix="/engines")
+
+
+@router.get("")
+def catalogue_page(
+    request: Request, bench: Bench, actor: Manager, paging: Paged, search: str = ""
+) -> Response:
+    return page(
+        request, "pricing/catalogue.html", entries=catalogue.entries(bench, search, paging), search=search
+    )
+
+
+@router.get("/catalogue/{engine_id}")
+def engine_page(request: Request, bench: Bench, actor: Manager, engine_id: Id) -> Response:
+    return page(request, "pricing/engine.html", entry=catalogue.entry(bench, engine_id))
+
+
+@router.get("/best")
+def best_engine(
+    request: Request, bench: Bench, actor: Manager, source_language: str = "", target_language: str = ""
+) -> Response:
+    try:
+        languages = (
+            naming.clean_language(source_language, "source"),
+            naming.clean_language(target_language, "target"),
+        )
+    except InputError:
+        return page(request, "pricing/best.html", prices=[])
+    return page(request, "pricing/best.html", prices=catalogue.prices(bench, languages))
+
+
+@router.post("/calculate")
+def calculate(
+    request: Request, actor: SignedIn, form: WholeForm, ratings: list[UploadFile] | None = None
+) -> Response:
+    figures = calculator.Figures(
+        next(map(calculator.ratings_in, uploaded(ratings)), None),
+        words=setup_form.value(form, "words", int | None),
+        rating_coefficient=price_forms.number(form, "rating_coefficient", "the rating coefficient"),
+        minutes=price_forms.minutes(form),
+        baseline=price_forms.number(form, "baseline", "the baseline"),
+        speed_coefficient=price_forms.number(form, "speed_coefficient", "the speed coefficient"),
+    )
+    return page(request, "pricing/calculated.html", price=calculator.price(figures))
+
+
+@router.get("/bills")
+def bills_page(request: Request, bench: Bench, actor: Manager, paging: Paged) -> Response:
+    return page(request, "pricing/bills.html", bills=bills.listed(bench, actor, paging))
+
+
+@router.get("/bills/new")
+def new_quote_page(request: Request, bench: Bench, actor: Manager, test: str = "") -> Response:
+    return page(
+        request,
+        "pricing/new_quote.html",
+        prices=catalogue.prices(bench),
+        chosen=test,
+        blank=price_forms.BLANK_TERMS,
+    )
+
+
+@router.post("/bills")
+async def make_quote(
+    request: Request, bench: Bench, actor: Manager, form: WholeForm, files: list[UploadFile]
+) -> Response:
+    new = NewQuote(setup_form.text(form, "title"), price_forms.terms(form), price_forms.key(form, "test_id"))
+    return await follow(
+        request, await run_in_threadpool(lambda: bills.start_quote(bench, actor, new, uploaded(files)))
+    )
+
+
+@router.get("/bills/{bill_id}")
+def bill_page(request: Request, bench: Bench, actor: Manager, bill_id: Id) -> Response:
+    return page(request, "pricing/bill.html", named=bills.get(bench, actor, bill_id))
+
+
+@router.get("/bills/{bill_id}/excel")
+def bill_excel(bench: Bench, actor: Manager, bill_id: Id) -> Response:
+    file = bills.excel(bench, actor, bill_id)
+    return download(file.name, [file.data])
+
+
+@router.post("/bills/{bill_id}/agree")
+def agree_bill(request: Request, bench: Bench, actor: Manager, bill_id: Id) -> Response:
+    bills.agree(bench, actor, bill_id)
+    return redirect(request, f"/engines/bills/{bill_id}")
+
+
+@router.post("/bills/{bill_id}/discard")
+def discard_bill(request: Request, bench: Bench, actor: Manager, bill_id: Id) -> Response:
+    bills.discard(bench, actor, bill_id)
+    return redirect(request, "/engines/bills")
