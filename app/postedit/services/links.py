@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from postedit.core.errors import ConflictError, ForbiddenError, NotFoundError
 from postedit.core.segments import File
 from postedit.services.workbench import Workbench
-from postedit.storage import assignments, editing, glossary
+from postedit.storage import assignments, editing, glossary, pay
 from postedit.storage.database import Transaction
 from postedit.storage.models.projects import Attachment, Project
 from postedit.storage.models.work import Assignment
@@ -29,13 +29,15 @@ class Link:
 
     assignment: Assignment
     project: Project
+    offer: str
+    """The rate, in Markdown; empty where none is set."""
 
     @property
     def terms(self) -> str:
         """The very words to agree to, in Markdown."""
         days = self.project.retention_days
         kept = f"The record is erased {days} days after the project is closed." if days else ""
-        return "\n\n".join(filter(None, (WHAT_IS_RECORDED, kept, self.project.task.consent)))
+        return "\n\n".join(filter(None, (WHAT_IS_RECORDED, kept, self.project.task.consent, self.offer)))
 
     @property
     def terms_digest(self) -> str:
@@ -76,7 +78,7 @@ def follow(tx: Transaction, token: str) -> Link:
     assignment = assignments.by_token(tx, token)
     if assignment is None:
         raise NotFoundError("this link is not valid, or no longer")
-    return Link(assignment, tx.get_one(Project, assignment.project_id))
+    return Link(assignment, tx.get_one(Project, assignment.project_id), pay.offer_text(tx, assignment))
 
 
 def follow_to_work(tx: Transaction, token: str) -> Link:

@@ -5,6 +5,7 @@ from starlette.responses import Response
 
 from postedit.core.errors import NotFoundError
 from postedit.services import links, own_work
+from postedit.services.pricing import own_pay
 from postedit.web.dependencies import Bench, Id
 from postedit.web.downloads import download
 from postedit.web.templating import page
@@ -21,7 +22,10 @@ def editor_page(request: Request, bench: Bench, token: str) -> Response:
         return page(request, "editor/gone.html", 404, token=token)
     if not welcome.link.is_open:
         return closing_page(request, bench, token)
-    return page(request, "editor/editor.html", token=token, welcome=welcome, link=welcome.link)
+    proposal = own_pay.proposal(bench, welcome.link)
+    return page(
+        request, "editor/editor.html", token=token, welcome=welcome, link=welcome.link, proposal=proposal
+    )
 
 
 @router.get("/done")
@@ -30,7 +34,8 @@ def closing_page(request: Request, bench: Bench, token: str) -> Response:
         closing = own_work.closing(bench, token)
     except NotFoundError:
         return page(request, "editor/gone.html", 404, token=token)
-    return page(request, "editor/closing.html", token=token, closing=closing, link=closing.link)
+    pay = own_pay.closing(bench, closing.link)
+    return page(request, "editor/closing.html", token=token, closing=closing, link=closing.link, pay=pay)
 
 
 @router.get("/data")
