@@ -135,6 +135,7 @@ def upgrade() -> None:
         sa.Column("enrolment_token", sa.Text(), nullable=True),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.Column("closed_at", sa.DateTime(), nullable=True),
+        sa.Column("logs_erased_at", sa.DateTime(), nullable=True),
         sa.ForeignKeyConstraint(
             ["owner_id"], ["accounts.id"], name=op.f("projects_owner_id_fk"), ondelete="SET NULL"
         ),
@@ -489,6 +490,7 @@ def upgrade() -> None:
         sa.Column("excluded_because", sa.Text(), nullable=False),
         sa.Column("outcome", sa.Text(), nullable=False),
         sa.Column("imported", sa.Text(), nullable=True),
+        sa.Column("erased_log", sa.Text(), nullable=True),
         sa.Column("text", sa.Text(), nullable=True),
         sa.ForeignKeyConstraint(
             ["assignment_id"], ["assignments.id"], name=op.f("units_assignment_id_fk"), ondelete="CASCADE"
