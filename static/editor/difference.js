@@ -39,16 +39,29 @@ export function difference(before, after) {
         old[i] === now[j] ? shared[i + 1][j + 1] + 1 : Math.max(shared[i + 1][j], shared[i][j + 1]);
     }
   }
-  /** @type {{tag: "span" | "del" | "ins", text: string}[]} */
-  const runs = [];
+  const stretches = [{ same: "", removed: "", inserted: "" }];
   for (let i = 0, j = 0; i < old.length || j < now.length; ) {
-    const removed = j === now.length || (i < old.length && shared[i + 1][j] >= shared[i][j + 1]);
-    const tag = old[i] === now[j] ? "span" : removed ? "del" : "ins";
-    if (runs.at(-1)?.tag !== tag) runs.push({ tag, text: "" });
-    runs[runs.length - 1].text += tag === "ins" ? now[j] : old[i];
-    if (tag !== "ins") i++;
-    if (tag !== "del") j++;
+    const last = stretches[stretches.length - 1];
+    if (old[i] === now[j]) {
+      const changed = last.removed || last.inserted;
+      // A space between two changed words is part of one change.
+      if (changed && old[i] === " " && old[i + 1] !== now[j + 1]) {
+        last.removed += " ";
+        last.inserted += " ";
+      } else if (changed) stretches.push({ same: old[i], removed: "", inserted: "" });
+      else last.same += old[i];
+      i++;
+      j++;
+    } else if (j === now.length || (i < old.length && shared[i + 1][j] >= shared[i][j + 1]))
+      last.removed += old[i++];
+    else last.inserted += now[j++];
   }
-  for (const { tag, text } of runs) shown.append(make(tag, {}, rich(text)));
+  for (const { same, removed, inserted } of stretches) {
+    shown.append(
+      rich(same),
+      removed && make("del", {}, rich(removed)),
+      inserted && make("ins", {}, rich(inserted)),
+    );
+  }
   return shown;
 }

@@ -36,6 +36,6 @@ def test_a_unit_plays_back_key_by_key_for_a_researcher_under_a_pseudonym(lab, ne
     page.get_by_role("button", name="Play").click()
     expect(shown).to_have_text("Un 😀 gato.")
     expect(page.locator("#play")).to_have_text("Play")
-    page.get_by_label("Time").fill("0")
+    page.get_by_role("slider").fill("0")
     expect(shown).to_have_text("Un 😀 gto")
     assert accessibility_faults(page) == []
