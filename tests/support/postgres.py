@@ -2,13 +2,16 @@
 
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import tempfile
 import time
 import uuid
+from contextlib import suppress
 from pathlib import Path
 
+import psutil
 import psycopg
 
 
@@ -62,6 +65,21 @@ class Postgres:
                 time.sleep(0.05)
         raise TimeoutError("PostgreSQL did not start")
 
+    def kill(self):
+        """SIGKILL for the server and each of its children, as in a crash."""
+        self.process.send_signal(signal.SIGSTOP)
+        children = psutil.Process(self.process.pid).children()
+        for child in children:
+            with suppress(psutil.NoSuchProcess):
+                child.kill()
+        self.process.kill()
+        self.process.wait()
+        # The next server starts only once they have let go of the shared memory.
+        for child in children:
+            with suppress(psutil.NoSuchProcess):
+                while child.status() != psutil.STATUS_ZOMBIE:
+                    time.sleep(0.01)
+
     def url(self, name):
         return f"postgresql://postedit@127.0.0.1:{self.port}/{name}"
 
@@ -72,6 +90,6 @@ class Postgres:
         return self.url(name)
 
     def close(self):
-        self.process.send_signal(3)  # SIGQUIT is PostgreSQL's immediate shutdown.
+        self.process.send_signal(signal.SIGQUIT)  # PostgreSQL's immediate shutdown.
         self.process.wait()
         shutil.rmtree(self.folder)

@@ -19,11 +19,14 @@ port_option = click.option("--port", default=8000, show_default=True, type=click
 
 
 def run(
-    host: str, port: int, jobs: bool = True, prepare: "Callable[[Workbench, str], str] | None" = None
+    host: str,
+    port: int,
+    jobs: bool = True,
+    prepare: "Callable[[Workbench, str], str] | None" = None,
+    quiet: bool = False,
 ) -> None:
     """`prepare` is given the workbench and its address, and returns more lines to print."""
-    from postedit.services import accounts
-    from postedit.services.signing_in import first_link
+    from postedit.services import server_log
     from postedit.services.workbench import open_workbench
     from postedit.web import server
     from postedit.worker.embedded import embedded_worker
@@ -33,23 +36,36 @@ def run(
         open_workbench() as bench,
         embedded_worker() if jobs else nullcontext(),
     ):
-        url = server.address(bench, listener)
-        more = prepare(bench, url) if prepare else ""
-        click.echo(f"postedit is at {url}")
-        if secret := first_link(bench):
-            click.echo(
-                f"Manager, make your account with this one-time link: {accounts.link(url, secret)}", err=True
-            )
-        elif prepare:
-            click.echo(f"Manager, sign in at: {url}/sign-in")
-        click.echo(more, nl=bool(more))
+        server_log.start(bench.settings.log_level)
+        if not quiet:
+            _greet(bench, server.address(bench, listener), prepare)
         server.serve(bench, listener)
+
+
+def _greet(bench: "Workbench", url: str, prepare: "Callable[[Workbench, str], str] | None") -> None:
+    from postedit.services import accounts
+    from postedit.services.signing_in import first_link
+
+    more = prepare(bench, url) if prepare else ""
+    click.echo(f"postedit is at {url}")
+    if secret := first_link(bench):
+        click.echo(
+            f"Manager, make your account with this one-time link: {accounts.link(url, secret)}", err=True
+        )
+    elif prepare:
+        click.echo(f"Manager, sign in at: {url}/sign-in")
+    click.echo(more, nl=bool(more))
 
 
 @click.command("serve")
 @host_option
 @port_option
 @click.option("--jobs/--no-jobs", default=True, help="With --no-jobs, `postedit worker` must run them.")
-def command(host: str, port: int, jobs: bool) -> None:
+@click.option(
+    "--quiet",
+    is_flag=True,
+    help="Print only the log, and so no link: `postedit invite` makes the first account.",
+)
+def command(host: str, port: int, jobs: bool, quiet: bool) -> None:
     """Run the web app and its jobs."""
-    run(host, port, jobs)
+    run(host, port, jobs, quiet=quiet)

@@ -1,11 +1,18 @@
 """`postedit worker`."""
 
+from pathlib import Path
+
 import click
 
 
 @click.command("worker")
-def command() -> None:
+@click.option(
+    "--alive-file",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Touch this file every few seconds while the worker reaches its database, for a health check.",
+)
+def command(alive_file: Path | None) -> None:
     """Run jobs only. On PostgreSQL, any number of machines may."""
     from postedit.worker.process import work
 
-    work()
+    work(alive_file)

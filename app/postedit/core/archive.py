@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
 
+from postedit.core.erased_logs import ErasedLog
 from postedit.core.events import Visit
 from postedit.core.presets import Setup
 from postedit.core.rating import RatingRule
@@ -71,6 +72,7 @@ class KeptUnit:
     excluded_because: str = ""
     outcome: str = ""
     imported: ImportedUnit | None = None
+    erased_log: ErasedLog | None = None
 
 
 @dataclass(frozen=True, slots=True)

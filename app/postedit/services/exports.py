@@ -18,7 +18,7 @@ from postedit.formats import research
 from postedit.formats.table_output import dictionary_table, table_chunks
 from postedit.formats.writing import write_zip
 from postedit.formats.zips import safe_path
-from postedit.services import creation, design_files, results
+from postedit.services import creation, design_files, results, retention
 from postedit.services.access import Grant, audit
 from postedit.services.translation import Preference, translation
 from postedit.services.workbench import Workbench
@@ -48,6 +48,8 @@ def export(
 ) -> Download:
     """One file; several come in a zip. The measures are those stored, so bring them up to date first."""
     project, name = grant.project, f"{grant.project.name} {kind}"
+    if kind == "events" or kind in _LOG_WRITERS:
+        retention.require_logs(project, "they cannot be exported; its measures and texts can")
     if kind == "translation":
         made = translation(bench, grant, preference or Preference(), format or "original")
         remark = f"Segments with no confirmed translation, left as they came: {made.unfinished:,}."

@@ -22,6 +22,12 @@ class GroupCommit:
         self._bench = bench
         self._waiting: deque[tuple[Delivery, asyncio.Future[Receipt | Exception]]] = deque()
         self._writer: asyncio.Task[None] | None = None
+        self.events = self.groups = 0
+        """How many have been acknowledged, and written."""
+
+    @property
+    def waiting(self) -> int:
+        return len(self._waiting)
 
     async def submit(self, delivery: Delivery) -> Receipt:
         """Returns once the batch is on disk."""
@@ -32,6 +38,7 @@ class GroupCommit:
         outcome = await future
         if isinstance(outcome, Exception):
             raise outcome
+        self.events += delivery.batch.size
         return outcome
 
     async def _write(self) -> None:
@@ -41,6 +48,7 @@ class GroupCommit:
                 group.append(self._waiting.popleft())
                 weight += _BATCH_WEIGHT + group[-1][0].batch.size
             outcomes = await asyncio.to_thread(self._store, [delivery for delivery, _ in group])
+            self.groups += 1
             for (_, future), outcome in zip(group, outcomes, strict=True):
                 if not future.cancelled():
                     future.set_result(outcome)

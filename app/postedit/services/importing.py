@@ -13,7 +13,7 @@ from postedit.core.units import Unit
 from postedit.core.words import count_words
 from postedit.formats import archive as archives
 from postedit.formats.reading import Hints, read_work
-from postedit.services import creation, jobs, naming, unit_measures
+from postedit.services import creation, jobs, naming, retention, unit_measures
 from postedit.services.access import Actor, Grant, audit, project_to_change
 from postedit.services.workbench import Workbench
 from postedit.storage import assignments, glossary, kept, projects
@@ -198,6 +198,7 @@ def _restore(bench: Workbench, actor: Actor, name: str, file: File, job_id: int 
         segments, units = _cross_checked(archive, file.name)
         kept.add_segments(tx, project.id, segments)
         kept.add_units(tx, people, units)
+        retention.close_if_erased(tx, project)
         return project.id
 
 

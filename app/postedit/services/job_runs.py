@@ -17,6 +17,7 @@ from postedit.services import access, jobs
 from postedit.services.access import OPERATOR, Actor, Grant
 from postedit.services.workbench import Workbench
 from postedit.storage import jobs as stored
+from postedit.storage.database import DatabaseDownError
 from postedit.storage.models.accounts import Account
 from postedit.storage.models.jobs import Job, JobFile
 
@@ -85,12 +86,14 @@ def run(bench: Workbench, job_id: int, definitions: Mapping[str, Definition]) ->
     threading.Thread(target=_beat, args=(this, over), daemon=True).start()
     try:
         _end(bench, job, "done", outcome=definitions[job.name](this))
+    except DatabaseDownError:
+        log.warning("job %s lost the database; a sweep will send it again", job_id)
     except UnavailableError as error:
         _retry(bench, job, str(error))
     except PosteditError as error:
         _end(bench, job, "refused", str(error))
     except Exception as error:
-        log.exception("job %s (%s) failed", job_id, job.name)
+        log.exception("job %s failed", job_id, extra={"job": job.name})
         _retry(bench, job, f"a fault in postedit ({type(error).__name__}); the server's log has the details")
     finally:
         over.set()
@@ -105,7 +108,10 @@ def recover(bench: Workbench) -> None:
         for job in silent:
             # A worker's death is seldom the job's fault, so this allows far more tries than an error does.
             if job.attempts >= 5 * ATTEMPTS:
-                job.status, job.error = "failed", "its worker died each time, perhaps for lack of memory"
+                job.status, job.error = (
+                    "failed",
+                    "it was cut off each time, perhaps for lack of memory or disk",
+                )
             else:
                 job.status, job.touched_at = "queued", now()
     for job in silent:

@@ -94,7 +94,7 @@ def _document(bench: Workbench, link: Link) -> Iterator[bytes]:
     separator = b"\n"
     with bench.db.read() as tx:
         for row, unit in logs.stream_units(tx, link.project.id, assignment.id):
-            if not unit.visits:
+            if not (unit.visits or row.erased_log):
                 continue
             measures = editing.measures_of(tx, row.id)
             yield separator + msgspec.json.encode(

@@ -9,7 +9,7 @@ from postedit.core.clock import now
 from postedit.core.errors import ConflictError, ForbiddenError, InputError, NotFoundError
 from postedit.core.options import MeasureOptions
 from postedit.core.task import Task
-from postedit.services import creation, naming, unit_measures
+from postedit.services import creation, naming, retention, unit_measures
 from postedit.services.access import Grant, audit, project_to_change
 from postedit.services.accounts import clean_email
 from postedit.services.workbench import Workbench
@@ -59,6 +59,7 @@ def set_options(bench: Workbench, grant: Grant, options: MeasureOptions) -> None
     """Every measure is derived again in the background."""
     with bench.db.write() as tx:
         project = project_to_change(tx, grant)
+        retention.require_measurable(project, options)
         unit_measures.use_settings(tx, project, options, project.rating_rule)
         audit(tx, grant, "changed the measure settings", project.signature)
     bench.queue.wake_measuring()
@@ -68,6 +69,8 @@ def set_status(bench: Workbench, grant: Grant, status: ProjectStatus) -> None:
     """Links of a closed project open no editor. An archived one is closed, and out of the list."""
     with bench.db.write() as tx:
         project = project_to_change(tx, grant)
+        if status == "open":
+            retention.require_logs(project, "it cannot be reopened; copy it instead")
         project.status, project.closed_at = status, None if status == "open" else project.closed_at or now()
         audit(tx, grant, "reopened" if status == "open" else status)
 
@@ -79,6 +82,7 @@ def delete(bench: Workbench, grant: Grant, typed_name: str) -> None:
     with bench.db.write() as tx:
         projects.erase(tx, grant.project.id)
         audit(tx, grant, "deleted")
+    bench.db.forget_erased()
 
 
 def shared_with(bench: Workbench, grant: Grant) -> Sequence[Account]:

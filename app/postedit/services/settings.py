@@ -1,6 +1,7 @@
 """What an operator can set, each through an environment variable that starts with POSTEDIT_."""
 
 from pathlib import Path
+from typing import Literal
 from urllib.parse import urlsplit
 
 import platformdirs
@@ -34,6 +35,36 @@ class Settings(BaseSettings):
         "On SQLite, one is made in the home folder by default.",
     )
     session_hours: float = Field(default=12, gt=0, description="How long a sign-in lasts.")
+    trusted_proxies: str = Field(
+        default="127.0.0.1,::1",
+        description="The addresses or networks, separated by commas, whose X-Forwarded-For and "
+        "X-Forwarded-Proto are believed.",
+    )
+    requests_per_minute: int = Field(
+        default=6000,
+        gt=0,
+        description="The most that one web process answers for one link, session or API token, "
+        "or for one address that has none.",
+    )
+    log_level: Literal["error", "warning", "info"] = Field(
+        default="warning", description="`error`, `warning` or `info`, which adds a line for each request."
+    )
+    metrics_token: SecretStr = Field(
+        default=SecretStr(""),
+        description="Turns `/metrics` on, for callers that send it as a bearer token: 16 or more random characters.",
+    )
+
+    @field_validator("log_level", mode="before")
+    @classmethod
+    def _any_case(cls, level: str) -> str:
+        return level.lower()
+
+    @field_validator("metrics_token")
+    @classmethod
+    def _hard_to_guess(cls, token: SecretStr) -> SecretStr:
+        if 0 < len(token) < 16:
+            raise ValueError("it needs 16 or more characters")
+        return token
 
     @field_validator("url")
     @classmethod
@@ -59,4 +90,6 @@ def read_settings() -> Settings:
         return Settings()
     except ValidationError as error:
         first = error.errors()[0]
-        raise InputError(f"POSTEDIT_{str(first['loc'][0]).upper()}: {first['msg']}") from None
+        raise InputError(
+            f"POSTEDIT_{str(first['loc'][0]).upper()}: {first['msg'].removeprefix('Value error, ')}"
+        ) from None

@@ -1,5 +1,6 @@
 """Passwords, and the one-time links by which they are set."""
 
+import logging
 from datetime import timedelta
 from functools import cache
 
@@ -15,6 +16,8 @@ from postedit.services.workbench import Workbench
 from postedit.storage import accounts
 from postedit.storage.database import Transaction
 from postedit.storage.models.accounts import Account, Attempt, Credential
+
+log = logging.getLogger(__name__)
 
 PASSWORD_LENGTHS = range(12, 257)
 ATTEMPT_WINDOW = timedelta(minutes=15)
@@ -87,6 +90,7 @@ def _checked(bench: Workbench, email: str, password: str, address: str) -> Accou
     except VerifyMismatchError:
         account = None
     if account is None or account.disabled:
+        log.warning("a sign-in failed", extra={"address": address})
         raise InputError("the address or the password is wrong")
     return account
 
@@ -119,9 +123,16 @@ def _session(bench: Workbench, tx: Transaction, account: Account) -> str:
 def _hashed(password: str) -> str:
     if len(password) not in PASSWORD_LENGTHS:
         raise InputError("a password needs 12 to 256 characters; a few unrelated words make a good one")
-    if len(set(password)) < 5:
+    if _is_guessable(password):
         raise InputError("that password is too easy to guess; a few unrelated words make a good one")
     return _hasher.hash(password.encode(errors="replace"))
+
+
+def _is_guessable(password: str) -> bool:
+    """Common passwords, words, dates and keyboard runs, by zxcvbn: under a hundred million guesses."""
+    from zxcvbn import zxcvbn
+
+    return bool(zxcvbn(password[:72], ["postedit"])["score"] < 3)
 
 
 @cache

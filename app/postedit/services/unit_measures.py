@@ -9,8 +9,9 @@ from typing import Any
 from postedit.core.clock import now
 from postedit.core.difference import differences
 from postedit.core.errors import PosteditError
-from postedit.core.flags import UNMEASURED, flags
+from postedit.core.flags import UNMEASURED
 from postedit.core.measures import measure_units, signature, unit_row
+from postedit.core.measures.erasure import flags_with_kept, with_kept
 from postedit.core.options import MeasureOptions
 from postedit.core.progress import Progress, silent
 from postedit.core.rating import RatingRule
@@ -107,6 +108,10 @@ def _measure(bench: Workbench, project_id: int, unit_ids: Sequence[int]) -> None
 
 def _derive(project: Project, loaded: Sequence[tuple[Any, Unit]]) -> list[Derived]:
     measured = measure_units([unit for _, unit in loaded], project.options, project.rating_rule)
+    measured = [
+        with_kept(found, row.erased_log, project.rating_rule)
+        for (row, _), found in zip(loaded, measured, strict=True)
+    ]
     edited = {
         row.id: (unit.mt or "", unit.post_edit or "")
         for (row, unit), found in zip(loaded, measured, strict=True)
@@ -124,7 +129,7 @@ def _derive(project: Project, loaded: Sequence[tuple[Any, Unit]]) -> list[Derive
                 if cell is not None and name != "translator"
             },
             spans.get(row.id),
-            flags(unit, found.values),
+            flags_with_kept(unit, found.values, row.erased_log),
         )
         for (row, unit), found in zip(loaded, measured, strict=True)
     ]

@@ -2,17 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 
-from sqlalchemy import delete, exists, func, select, update
+from sqlalchemy import delete, func, select, update
 
 from postedit.core.allocation import Place
 from postedit.core.segments import FROM_SCRATCH
 from postedit.core.units import Mode
 from postedit.storage.database import Transaction, insert_many
-from postedit.storage.logs import delete_events
-from postedit.storage.models.log import VisitRow
+from postedit.storage.logs import WORKED_ON, delete_events
 from postedit.storage.models.work import Assignment, UnitRow
-
-_VISITED = exists().where(VisitRow.unit_id == UnitRow.id)
 
 
 def of_project(tx: Transaction, project_id: int) -> Sequence[Assignment]:
@@ -58,7 +55,7 @@ def add_units(tx: Transaction, assignment: Assignment, places: Iterable[Place], 
 def segment_numbers(tx: Transaction, assignment_id: int) -> set[int]:
     """The segments that the translator has, or has seen."""
     held = select(UnitRow.segment_number).where(UnitRow.assignment_id == assignment_id)
-    return set(tx.scalars(held.where(~UnitRow.handed_on | _VISITED)))
+    return set(tx.scalars(held.where(~UnitRow.handed_on | WORKED_ON)))
 
 
 def unfinished(tx: Transaction, assignment_id: int) -> Sequence[UnitRow]:
@@ -79,7 +76,7 @@ def mark_handed_on(tx: Transaction, unit_ids: Sequence[int]) -> None:
 
 def has_work(tx: Transaction, assignment_id: int) -> bool:
     worked = select(UnitRow.id).where(
-        UnitRow.assignment_id == assignment_id, _VISITED | UnitRow.text.is_not(None)
+        UnitRow.assignment_id == assignment_id, WORKED_ON | UnitRow.text.is_not(None)
     )
     return tx.scalar(worked.limit(1)) is not None
 

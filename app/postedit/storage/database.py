@@ -1,18 +1,24 @@
 """Connections and transactions, the same for SQLite and PostgreSQL."""
 
+import logging
+import sqlite3
 import threading
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Connection, Engine, create_engine, event, insert, make_url
+from sqlalchemy import URL, Connection, Engine, create_engine, event, insert, make_url
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import ArgumentError, IntegrityError, OperationalError
+from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError, OperationalError
+from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 from sqlalchemy.orm import Session
 
 from postedit.core.errors import ConflictError, InputError, UnavailableError
 from postedit.storage.models.base import Base
+
+log = logging.getLogger(__name__)
 
 Transaction = Session
 
@@ -23,7 +29,19 @@ SQLITE_PRAGMAS = (
     "foreign_keys = ON",
     "secure_delete = ON",  # What is erased does not linger in free pages.
     "cache_size = -32000",
+    "journal_size_limit = 64000000",  # The journal grows during a long export, and should shrink after it.
 )
+POSTGRESQL_SESSION = (
+    # An acknowledged event is on disk, whatever the server's default. A stricter default stands.
+    "SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'",
+    # A machine that vanishes gives up its locks within a minute, not two hours.
+    "SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3",
+)
+POSTGRESQL_CLIENT = {"connect_timeout": "10", "keepalives_idle": "30", "tcp_user_timeout": "60000"}
+
+
+class DatabaseDownError(UnavailableError):
+    """It cannot be reached, or its disk is full."""
 
 
 class Database:
@@ -44,15 +62,26 @@ class Database:
             yield session
 
     @contextmanager
-    def write(self) -> Iterator[Transaction]:
+    def write(self, *, reshaping: bool = False) -> Iterator[Transaction]:
         """All or nothing, and on disk when the block ends. On SQLite it holds up other writers: be brief."""
+        writer = self._writer.execution_options(reshaping=True) if reshaping else self._writer
         with (
             self._turnstile,
             _own_errors(),
-            Session(self._writer, expire_on_commit=False) as session,
+            Session(writer, expire_on_commit=False) as session,
             session.begin(),
         ):
             yield session
+
+    def forget_erased(self) -> None:
+        """Empties SQLite's journal of old pages. Where a reader holds it, later writes overwrite them."""
+        if self.is_sqlite:
+            path = str(self.engine.url.database)
+            with suppress(sqlite3.Error), closing(sqlite3.connect(path, timeout=0.2)) as connection:
+                connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def is_kept_in(self, file: Path) -> bool:
+        return self.is_sqlite and file.exists() and file.samefile(str(self.engine.url.database))
 
     def close(self) -> None:
         self.engine.dispose()
@@ -80,9 +109,17 @@ def _own_errors() -> Iterator[None]:
         yield
     except IntegrityError as error:
         raise ConflictError("someone else changed this at the same moment; try again") from error
-    except OperationalError as error:
-        cause = str(error.orig).partition("\n")[0]
-        raise UnavailableError(f"the database cannot be used just now: {cause}") from error
+    except PoolTimeoutError as error:
+        raise _down("all connections are busy") from error
+    except DBAPIError as error:
+        if not (isinstance(error, OperationalError) or error.connection_invalidated):
+            raise
+        raise _down(str(error.orig).partition("\n")[0]) from error
+
+
+def _down(cause: str) -> DatabaseDownError:
+    log.error("the database cannot be used", extra={"cause": cause})
+    return DatabaseDownError(f"the database cannot be used just now: {cause}")
 
 
 def _engine(url: str) -> Engine:
@@ -94,10 +131,27 @@ def _engine(url: str) -> Engine:
     # Parameters are hidden because errors are logged, and they hold tokens and clients' texts.
     shared: dict[str, Any] = {"hide_parameters": True, "pool_size": 10, "max_overflow": 30}
     if backend in ("postgres", "postgresql"):
-        return create_engine(parsed.set(drivername="postgresql+psycopg"), pool_pre_ping=True, **shared)
+        return _postgresql(parsed, shared)
     if backend != "sqlite":
         raise InputError(f"POSTEDIT_DATABASE_URL names {backend}; it must name PostgreSQL")
-    engine = create_engine(parsed, **shared)
+    return _sqlite(parsed, shared)
+
+
+def _postgresql(url: URL, shared: Mapping[str, Any]) -> Engine:
+    url = url.set(drivername="postgresql+psycopg", query={**POSTGRESQL_CLIENT, **url.query})
+    engine = create_engine(url, pool_pre_ping=True, **shared)
+
+    @event.listens_for(engine, "connect")
+    def prepare(connection: Any, _record: Any) -> None:
+        for statement in POSTGRESQL_SESSION:
+            connection.execute(statement)
+        connection.commit()
+
+    return engine
+
+
+def _sqlite(url: URL, shared: Mapping[str, Any]) -> Engine:
+    engine = create_engine(url, **shared)
 
     @event.listens_for(engine, "connect")
     def prepare(connection: Any, _record: Any) -> None:
@@ -107,9 +161,12 @@ def _engine(url: str) -> Engine:
 
     @event.listens_for(engine, "begin")
     def begin(connection: Connection) -> None:
+        options = connection.get_execution_options()
+        if options.get("reshaping"):
+            # SQLite changes a table by copying and dropping it, which would delete its children's rows.
+            connection.connection.execute("PRAGMA foreign_keys = OFF")
+            connection.detach()
         # A writer takes its lock at once: upgrading a read later fails without waiting.
-        connection.exec_driver_sql(
-            "BEGIN IMMEDIATE" if connection.get_execution_options().get("writes") else "BEGIN"
-        )
+        connection.exec_driver_sql("BEGIN IMMEDIATE" if options.get("writes") else "BEGIN")
 
     return engine

@@ -5,7 +5,7 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, Select, and_, delete, select
+from sqlalchemy import ColumnElement, Row, Select, and_, delete, exists, select
 
 from postedit.core.events import Event, Visit
 from postedit.core.replay import replay
@@ -14,6 +14,8 @@ from postedit.storage.database import Transaction
 from postedit.storage.models.log import EventRow, ImportedVisit, Turn, VisitRow
 from postedit.storage.models.projects import DraftRow, Project, SegmentDetails, SegmentRow
 from postedit.storage.models.work import Assignment, UnitRow
+
+WORKED_ON = exists().where(VisitRow.unit_id == UnitRow.id) | UnitRow.erased_log.is_not(None)
 
 _NO_DETAILS = SegmentDetails()
 _OUR_OWN = ImportedVisit()
@@ -32,6 +34,7 @@ def unit_query() -> Select[*tuple[Any, ...]]:
             DraftRow.text.label("mt"),
             DraftRow.labels.label("draft_labels"),
             Assignment.translator,
+            Project.name.label("project_name"),
             Project.source_lang,
             Project.target_lang,
         )
@@ -132,6 +135,12 @@ def stream_units(
     unit_ids = tx.scalars(query.order_by(Assignment.number, UnitRow.position)).all()
     for start in range(0, len(unit_ids), 100):
         yield from load_units(tx, unit_ids[start : start + 100])
+
+
+def worked_units(tx: Transaction, project_id: int | None) -> Sequence[int]:
+    """Those with a log or a text, in one project or in all."""
+    query = select(UnitRow.id).where(WORKED_ON | UnitRow.text.is_not(None))
+    return sorted(tx.scalars(query if project_id is None else query.where(UnitRow.project_id == project_id)))
 
 
 def delete_events(tx: Transaction, of_units: ColumnElement[bool]) -> None:

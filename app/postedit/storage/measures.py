@@ -10,8 +10,8 @@ from sqlalchemy import Row, bindparam, delete, exists, func, or_, select, update
 from postedit.core.clock import now
 from postedit.core.tables import Cell
 from postedit.storage.database import Transaction, insert_many
+from postedit.storage.logs import WORKED_ON
 from postedit.storage.models.base import Base
-from postedit.storage.models.log import VisitRow
 from postedit.storage.models.measures import FlagRow, MeasureRow, TallyRow
 from postedit.storage.models.projects import Project
 from postedit.storage.models.work import Assignment, UnitRow
@@ -145,7 +145,7 @@ def settings_in_use(tx: Transaction) -> Sequence[Row[*tuple[Any, ...]]]:
     return tx.execute(select(Project.id, Project.options, Project.rating_rule, Project.signature)).all()
 
 
-_IN_RESULTS = (~UnitRow.practice, ~UnitRow.handed_on | exists().where(VisitRow.unit_id == UnitRow.id))
+_IN_RESULTS = (~UnitRow.practice, ~UnitRow.handed_on | WORKED_ON)
 
 
 def lacking(tx: Transaction, project_id: int, signature: str) -> int:

@@ -9,11 +9,13 @@ from fastapi import APIRouter, Depends, FastAPI
 from starlette.staticfiles import StaticFiles
 
 from postedit import paths
+from postedit.services.group_commit import GroupCommit
 from postedit.services.workbench import Workbench
 from postedit.version import __version__
 from postedit.web import api, errors, pages, translator
 from postedit.web.dependencies import bearer, check_csrf
 from postedit.web.guards import Guards
+from postedit.web.metrics import Metrics
 
 
 def create_app(bench: Workbench) -> FastAPI:
@@ -27,8 +29,11 @@ def create_app(bench: Workbench) -> FastAPI:
         redoc_url=None,
         redirect_slashes=False,
         generate_unique_id_function=lambda route: route.name,
+        # Its spans would hold the secrets of personal links, and an environment variable could send them off.
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
-    app.state.bench = bench
+    app.state.bench, app.state.group_commit = bench, GroupCommit(bench)
+    metrics = Metrics(bench, app.state.group_commit)
     # Translators' requests are by far the most frequent, so their routes are tried first.
     for router in routers_of(translator):
         app.include_router(router, include_in_schema=False)
@@ -36,9 +41,10 @@ def create_app(bench: Workbench) -> FastAPI:
         app.include_router(router, include_in_schema=False, dependencies=[Depends(check_csrf)])
     for router in routers_of(api):
         app.include_router(router, prefix="/api", dependencies=[Depends(bearer)], responses=errors.DOCUMENTED)
+    app.add_api_route("/metrics", metrics.answer, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=paths.BUNDLES))
     errors.handle_in(app)
-    app.add_middleware(Guards, bench=bench)
+    app.add_middleware(Guards, bench=bench, metrics=metrics)
     return app
 
 

@@ -14,7 +14,7 @@ from postedit.services import access, credentials
 from postedit.services.access import Actor, Grant
 from postedit.services.paging import Paging
 from postedit.services.workbench import Workbench
-from postedit.web.sessions import COOKIE, csrf_token
+from postedit.web.sessions import csrf_token, session_secret
 
 Id = Annotated[int, Path(ge=1, le=2**53)]
 
@@ -38,7 +38,7 @@ def bearer(
 
 def _actor(request: Request, bench: Bench) -> Actor:
     if not hasattr(request.state, "actor"):
-        request.state.actor = credentials.actor_of(bench, "session", request.cookies.get(COOKIE, ""))
+        request.state.actor = credentials.actor_of(bench, "session", session_secret(request))
     actor: Actor = request.state.actor
     return actor
 
@@ -95,7 +95,7 @@ async def check_csrf(request: Request) -> None:
     """Every page's form carries `csrf`, which only someone who holds the cookie can know."""
     if request.method in ("GET", "HEAD"):
         return
-    secret, sent = request.cookies.get(COOKIE), (await request.form()).get("csrf")
+    secret, sent = session_secret(request), (await request.form()).get("csrf")
     if not (
         secret and isinstance(sent, str) and hmac.compare_digest(sent.encode(), csrf_token(secret).encode())
     ):

@@ -37,6 +37,7 @@ DOCUMENTED: dict[int | str, dict[str, Any]] = {
         409: "The present state does not allow this.",
         413: "The input is past a stated limit.",
         422: "Bad input; the message names the cause.",
+        429: "Too many requests; `Retry-After` gives the seconds to wait.",
     }.items()
 }
 
@@ -61,6 +62,19 @@ def handle_in(app: FastAPI) -> None:
         response = _answer(request, error.status_code, error.detail)
         response.headers.update(error.headers or {})
         return response
+
+
+def fault(request: Request, reference: str) -> Response:
+    """Says nothing of the cause, which may hold another person's data."""
+    return _answer(
+        request, 500, f"this is a fault in postedit; the server's log has it as request {reference}"
+    )
+
+
+def too_many(request: Request, seconds: int) -> Response:
+    response = _answer(request, 429, f"too many requests; try again in {seconds} s")
+    response.headers["retry-after"] = str(seconds)
+    return response
 
 
 def _answer(request: Request, status: int, message: str) -> Response:

@@ -15,7 +15,11 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from postedit.core.errors import PosteditError
 from postedit.services import credentials
 from postedit.services.workbench import Workbench
-from postedit.web.sessions import COOKIE
+from postedit.web import errors
+from postedit.web.metrics import Metrics
+from postedit.web.rates import Rates
+from postedit.web.sessions import session_secret
+from postedit.web.watching import Watch
 
 MAX_BODY = 8 * 2**20
 MAX_UPLOAD = 512 * 2**20
@@ -34,15 +38,17 @@ HEADERS = [
 
 
 class Guards:
-    def __init__(self, app: ASGIApp, bench: Workbench) -> None:
+    def __init__(self, app: ASGIApp, bench: Workbench, metrics: Metrics) -> None:
         self.app, self.bench = app, bench
         self.limited = RequestBodyLimitMiddleware(app, MAX_BODY)
         self.uploading = RequestBodyLimitMiddleware(app, MAX_UPLOAD)
+        self.watched = Watch(self._admit, metrics)
         settings, machine = bench.settings, socket.gethostname()
+        self.rates = Rates(settings.requests_per_minute)
         names = ["localhost", machine, f"{machine}.local", urlsplit(settings.url).hostname or ""]
-        self.names = frozenset(name.strip().lower() for name in names + settings.allowed_hosts.split(",")) - {
-            ""
-        }
+        self.names = frozenset(
+            filter(None, map(str.strip, ",".join([*names, settings.allowed_hosts]).lower().split(",")))
+        )
         self.root = settings.root_path
         secure = settings.url.startswith("https:")
         self.headers = HEADERS + [(b"strict-transport-security", b"max-age=31536000")] * secure
@@ -69,25 +75,44 @@ class Guards:
                 ]
             await send(message)
 
-        headers = dict(scope["headers"])
+        await self.watched(scope, receive, send_guarded)
+
+    async def _admit(self, scope: Scope, receive: Receive, send: Send) -> None:
+        headers, path = dict(scope["headers"]), scope["path"].removeprefix(self.root)
+        link = path[3:].partition("/")[0] if path.startswith("/t/") else ""
+        credential = link or _credential(Request(scope), path)
+        address = scope["client"][0] if scope.get("client") else ""
         app: ASGIApp = self.limited
         if not _is_ours(headers.get(b"host", b""), self.names):
             app = PlainTextResponse("Unknown host. Name it in POSTEDIT_URL or POSTEDIT_ALLOWED_HOSTS.", 400)
-        elif headers.get(b"content-type", b"").startswith(b"multipart/") and await run_in_threadpool(
-            self._signed_in, Request(scope)
+        elif not path.startswith("/static/") and (seconds := self.rates.wait(credential, address)):
+            app = errors.too_many(Request(scope), seconds)
+        elif (
+            not link
+            and headers.get(b"content-type", b"").startswith(b"multipart/")
+            and await run_in_threadpool(self._signed_in, credential, path)
         ):
             app = self.uploading
-        await app(scope, receive, send_guarded)
 
-    def _signed_in(self, request: Request) -> bool:
+        async def send_noted(message: Message) -> None:
+            if message.get("status", 400) < 400 and (link or "actor" in scope["state"]):
+                self.rates.accept(credential)
+            await send(message)
+
+        await app(scope, receive, send_noted)
+
+    def _signed_in(self, credential: str, path: str) -> bool:
         try:
-            if token := request.headers.get("authorization", "").partition(" ")[2]:
-                credentials.actor_of(self.bench, "api", token)
-            else:
-                credentials.actor_of(self.bench, "session", request.cookies.get(COOKIE, ""))
+            credentials.actor_of(self.bench, "api" if path.startswith("/api/") else "session", credential)
         except PosteditError:
             return False
         return True
+
+
+def _credential(request: Request, path: str) -> str:
+    if path.startswith("/api/"):
+        return request.headers.get("authorization", "").partition(" ")[2].strip()
+    return session_secret(request)
 
 
 @lru_cache(64)

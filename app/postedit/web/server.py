@@ -1,6 +1,8 @@
 """Serving the app."""
 
 import socket
+import sys
+from contextlib import suppress
 
 import uvicorn
 
@@ -27,12 +29,28 @@ def address(bench: Workbench, listener: socket.socket) -> str:
 
 
 def serve(bench: Workbench, listener: socket.socket) -> None:
+    _allow_many_connections()
     # uvicorn's access log would hold the secrets of personal links.
     config = uvicorn.Config(
         create_app(bench),
         access_log=False,
-        log_level="warning",
+        log_config=None,
+        forwarded_allow_ips=bench.settings.trusted_proxies,
+        # Longer than an idle editor's silence, and than the minute for which proxies keep a connection.
+        timeout_keep_alive=65,
+        ws="none",
         server_header=False,
         timeout_graceful_shutdown=5,
     )
     uvicorn.Server(config).run([listener])
+
+
+def _allow_many_connections() -> None:
+    """Each translator keeps one open, and a process may by default have as few as 256 files."""
+    if sys.platform != "win32":
+        import resource
+
+        usual, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(ValueError, OSError):
+            wanted = 10_240 if most == resource.RLIM_INFINITY else min(most, 65_536)
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(usual, wanted), most))

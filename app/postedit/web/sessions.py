@@ -12,11 +12,28 @@ def csrf_token(secret: str) -> str:
     return digest(f"csrf {secret}")
 
 
+def is_secure(request: Request) -> bool:
+    return request.app.state.bench.settings.url.startswith("https:") or request.scope["scheme"] == "https"
+
+
+def cookie_name(request: Request, name: str) -> str:
+    """A browser takes a cookie with this prefix over TLS only, so nobody on the way can plant one."""
+    return f"__Secure-{name}" if is_secure(request) else name
+
+
+def session_secret(request: Request) -> str:
+    return request.cookies.get(cookie_name(request, COOKIE), "")
+
+
 def set_cookie(request: Request, response: Response, secret: str) -> Response:
     """A visitor who has not signed in gets a secret too, which protects the sign-in form."""
-    settings = request.app.state.bench.settings
-    secure = settings.url.startswith("https:") or request.url.scheme == "https"
+    path = request.app.state.bench.settings.root_path or "/"
     response.set_cookie(
-        COOKIE, secret, path=settings.root_path or "/", httponly=True, samesite="lax", secure=secure
+        cookie_name(request, COOKIE),
+        secret,
+        path=path,
+        httponly=True,
+        samesite="lax",
+        secure=is_secure(request),
     )
     return response

@@ -14,7 +14,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from postedit import paths
 from postedit.services.credentials import new_secret
 from postedit.version import __version__
-from postedit.web.sessions import COOKIE, csrf_token, set_cookie
+from postedit.web.sessions import csrf_token, session_secret, set_cookie
 
 EMPTY = "–"
 
@@ -79,7 +79,7 @@ templates.filters["markdown"] = lambda text: Markup(markdown.render(text))
 def page(request: Request, template: str, status: int = 200, /, **context: Any) -> Response:
     """Templates get `root` (the sub-path, put before every path), `nonce`, `csrf`, `actor` and `asset()`."""
     root = request.scope.get("root_path", "")
-    secret = request.cookies.get(COOKIE, "")
+    secret = session_secret(request)
     shared = {
         "request": request,
         "root": root,
@@ -94,7 +94,7 @@ def page(request: Request, template: str, status: int = 200, /, **context: Any) 
 
 def anonymous_form(request: Request, template: str, status: int = 200, /, **context: Any) -> Response:
     """A page with a form for someone who may have no cookie yet."""
-    secret = request.cookies.get(COOKIE) or new_secret()
+    secret = session_secret(request) or new_secret()
     return set_cookie(request, page(request, template, status, csrf=csrf_token(secret), **context), secret)
 
 

@@ -6,13 +6,17 @@ It is a process, not a thread, so that long work takes no time from the requests
 import multiprocessing
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+
+from postedit.core.errors import UnavailableError
 
 
 def _work() -> None:
     from postedit.worker.process import work
 
-    work()
+    # A database that cannot be used has been logged, and the worker is started again.
+    with suppress(UnavailableError, KeyboardInterrupt):
+        work()
 
 
 @contextmanager

@@ -7,9 +7,10 @@ import pkgutil
 import signal
 import threading
 from functools import partial
+from pathlib import Path
 
 from postedit import worker
-from postedit.services import job_runs, unit_measures
+from postedit.services import job_runs, retention, server_log, unit_measures
 from postedit.services.job_runs import Definition
 from postedit.services.workbench import Workbench, open_workbench
 
@@ -17,7 +18,7 @@ log = logging.getLogger(__name__)
 
 JOB_THREADS = 3
 SWEEP_SECONDS = 10
-SWEEPS = (job_runs.recover, unit_measures.sweep)
+SWEEPS = (job_runs.recover, unit_measures.sweep, retention.sweep)
 
 
 def attach(bench: Workbench) -> None:
@@ -29,10 +30,11 @@ def attach(bench: Workbench) -> None:
     bench.queue.on_measuring = partial(unit_measures.measure_waiting, bench)
 
 
-def work() -> None:
+def work(alive_file: Path | None = None) -> None:
     """Run until signalled or, when started by `postedit serve`, until that process is gone."""
     stop = threading.Event()
     with open_workbench() as bench:
+        server_log.start(bench.settings.log_level)
         attach(bench)
         bench.queue.start(JOB_THREADS)
         for ending in (signal.SIGINT, signal.SIGTERM):
@@ -49,6 +51,8 @@ def work() -> None:
             for sweep in SWEEPS:
                 try:
                     sweep(bench)
+                    if alive_file:
+                        alive_file.touch()
                 except Exception:
                     log.exception("a sweep failed; the next one will try again")
             stop.wait(SWEEP_SECONDS)

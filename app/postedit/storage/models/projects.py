@@ -45,6 +45,7 @@ class Project(Base):
     enrolment_token: Mapped[str | None] = mapped_column(unique=True)
     created_at: Mapped[datetime] = mapped_column(default=now)
     closed_at: Mapped[datetime | None]
+    logs_erased_at: Mapped[datetime | None]
 
 
 class Share(Base):

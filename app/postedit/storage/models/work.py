@@ -7,6 +7,7 @@ from sqlalchemy import Index, UniqueConstraint, text
 from sqlalchemy.orm import Mapped, mapped_column
 
 from postedit.core.archive import ImportedUnit
+from postedit.core.erased_logs import ErasedLog
 from postedit.core.units import Mode, Status
 from postedit.storage.models.base import NEVER_REUSE_IDS, Base, Id, Json, SafeText, child_of
 
@@ -86,5 +87,6 @@ class UnitRow(Base):
     outcome: Mapped[str] = mapped_column(default="")
     """The researcher's own sorting of a test-suite unit."""
     imported: Mapped[ImportedUnit | None] = mapped_column(Json(ImportedUnit))
+    erased_log: Mapped[ErasedLog | None] = mapped_column(Json(ErasedLog))
     text: Mapped[str | None]
     """The text at the last close; None before any."""

@@ -5,6 +5,7 @@ from starlette.responses import Response
 
 from postedit.services import team
 from postedit.web.dependencies import Bench
+from postedit.web.sessions import cookie_name, is_secure
 from postedit.web.templating import anonymous_form, redirect
 
 router = APIRouter(prefix="/join/{token}")
@@ -15,7 +16,7 @@ PLACE_COOKIE = "postedit_place"
 @router.get("")
 def join_page(request: Request, bench: Bench, token: str) -> Response:
     """Takes no place yet, since mail scanners and link previews open links too."""
-    if (own := request.cookies.get(PLACE_COOKIE, "")).isalnum():
+    if (own := request.cookies.get(cookie_name(request, PLACE_COOKIE), "")).isalnum():
         return redirect(request, f"/t/{own}")
     return anonymous_form(request, "join.html", token=token, project=team.open_project(bench, token))
 
@@ -23,9 +24,15 @@ def join_page(request: Request, bench: Bench, token: str) -> Response:
 @router.post("")
 def join(request: Request, bench: Bench, token: str) -> Response:
     """The browser remembers its place, so that opening the link again does not take a second."""
-    own = request.cookies.get(PLACE_COOKIE, "")
+    own = request.cookies.get(cookie_name(request, PLACE_COOKIE), "")
     own = own if own.isalnum() else str(team.enrol(bench, token).token)
     response = redirect(request, f"/t/{own}")
-    secure = bench.settings.url.startswith("https:")
-    response.set_cookie(PLACE_COOKIE, own, 90 * 86400, path=request.url.path, httponly=True, secure=secure)
+    response.set_cookie(
+        cookie_name(request, PLACE_COOKIE),
+        own,
+        90 * 86400,
+        path=request.url.path,
+        httponly=True,
+        secure=is_secure(request),
+    )
     return response

@@ -8,7 +8,7 @@ from starlette.responses import Response
 
 from postedit.services import credentials, signing_in
 from postedit.web.dependencies import Bench, client_address
-from postedit.web.sessions import COOKIE, set_cookie
+from postedit.web.sessions import session_secret, set_cookie
 from postedit.web.templating import anonymous_form, redirect
 
 router = APIRouter()
@@ -28,13 +28,14 @@ def sign_in_page(request: Request, next: str = "/projects") -> Response:
 @router.post("/sign-in")
 def sign_in(request: Request, bench: Bench, email: Field, password: Field, next: Field = "") -> Response:
     secret = signing_in.sign_in(bench, email, password, client_address(request))
+    credentials.end_session(bench, session_secret(request))
     own_path = re.fullmatch(r"(/[\w.-]+)+", next, re.ASCII)
     return set_cookie(request, redirect(request, next if own_path else "/projects"), secret)
 
 
 @router.post("/sign-out")
 def sign_out(request: Request, bench: Bench) -> Response:
-    credentials.end_session(bench, request.cookies[COOKIE])
+    credentials.end_session(bench, session_secret(request))
     return set_cookie(request, redirect(request, "/sign-in"), credentials.new_secret())
 
 

@@ -11,7 +11,6 @@ from starlette.responses import Response
 from postedit.core.batches import read_batch, read_json
 from postedit.core.errors import PosteditError, UnavailableError
 from postedit.services import editing, look_ups
-from postedit.services.group_commit import GroupCommit
 from postedit.services.ingest import Delivery
 from postedit.web.dependencies import Bench
 from postedit.web.errors import status_of
@@ -55,11 +54,8 @@ router = APIRouter(prefix="/t/{token}", route_class=_EditorRoute)
 @router.post("/events")
 async def store_events(request: Request) -> Response:
     # It declares no parameters, because resolving them would cost more than the rest of the request.
-    state = request.app.state
-    if not hasattr(state, "group_commit"):
-        state.group_commit = GroupCommit(state.bench)
     delivery = Delivery(request.path_params["token"], read_batch(await request.body()))
-    return _json(await state.group_commit.submit(delivery))
+    return _json(await request.app.state.group_commit.submit(delivery))
 
 
 @router.post("/turn")

@@ -1,0 +1,22 @@
+"""`postedit restore`."""
+
+from pathlib import Path
+
+import click
+
+from postedit.cli.streams import EXISTING_FILE, progress_bar
+
+
+@click.command("restore")
+@click.argument("file", type=EXISTING_FILE)
+def command(file: Path) -> None:
+    """Fill a database that holds no data from a backup, of SQLite or PostgreSQL alike."""
+    from postedit.services import backups
+    from postedit.services.settings import read_settings
+
+    with progress_bar("Restoring") as progress:
+        contents = backups.restore(read_settings(), file, progress)
+    counts = ", ".join(
+        f"{name}: {contents.tables[name].rows:,}" for name in ("projects", "accounts", "events")
+    )
+    click.echo(f"Restored the backup of {contents.made_at:%Y-%m-%d %H:%M} UTC ({counts}).", err=True)

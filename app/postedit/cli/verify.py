@@ -1,0 +1,28 @@
+"""`postedit verify`."""
+
+from dataclasses import astuple, fields
+from pathlib import Path
+
+import click
+
+from postedit.cli.streams import output_option, progress_bar, write_table
+from postedit.core.tables import Column, Table
+
+
+@click.command("verify")
+@click.option("--project", metavar="NAME", help="Only this project.")
+@output_option
+def command(project: str | None, output: Path | None) -> None:
+    """Replay every stored log against its stored text. Faults come as a table, and with exit status 1."""
+    from postedit.services import access, verifying
+    from postedit.services.workbench import open_workbench
+
+    with open_workbench() as bench, progress_bar("Replaying") as progress:
+        project_id = access.grant_by_name(bench, project).project.id if project else None
+        found = verifying.verify(bench, project_id, progress)
+    if found.faults or output:
+        columns = [Column(one.name, int if one.type is int else str) for one in fields(verifying.Fault)]
+        write_table(Table("faults", columns, map(astuple, found.faults)), output)
+    click.echo(found.summary, err=True)
+    if found.faults:
+        raise SystemExit(1)

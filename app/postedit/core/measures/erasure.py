@@ -1,0 +1,49 @@
+"""Carrying a unit's measures over the erasure of its log."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from postedit.core.erased_logs import ErasedLog
+from postedit.core.flags import flags
+from postedit.core.measures import Measured, measure_units
+from postedit.core.measures.keys import KEYS
+from postedit.core.measures.pauses import PAUSES
+from postedit.core.measures.time import TIME
+from postedit.core.options import MeasureOptions
+from postedit.core.rating import RatingRule
+from postedit.core.units import Unit
+
+LOG_OPTIONS = ("pause_ms", "long_pause_ms", "idle_minutes")
+"""The options that only a log can answer to."""
+
+_LOG_MEASURES = [measure.name for family in (TIME, PAUSES, KEYS) for measure in family.measures]
+_LOG_FLAGS = ("check", "too-fast", "pasted", "log")
+
+
+def what_to_keep(unit: Unit, options: MeasureOptions) -> ErasedLog:
+    # Only confirmed texts are compared, and that is not needed here.
+    uncompared = replace(unit, references=(), status="skipped" if unit.status == "confirmed" else unit.status)
+    values = measure_units([uncompared], options)[0].values
+    return ErasedLog(
+        {name: values[name] for name in _LOG_MEASURES if values[name] is not None},
+        {name: message for name, message in flags(unit, values).items() if name in _LOG_FLAGS},
+    )
+
+
+def with_kept(measured: Measured, kept: ErasedLog | None, rule: RatingRule) -> Measured:
+    """The measures of a unit that has no log, as they were when it had one."""
+    if kept is None:
+        return measured
+    values: dict[str, Any] = {**measured.values, **kept.values}
+    if values["rating_derived"] is not None:
+        rating = rule.rate(*(values[name] for name in ("edited", "hter", "hed", "hed_rate", "mt_survival")))
+        values["rating_derived"], values["rating_reason"] = rating.value, rating.reason
+    return Measured(values)
+
+
+def flags_with_kept(unit: Unit, values: Mapping[str, Any], kept: ErasedLog | None) -> dict[str, str]:
+    found = flags(unit, values)
+    if kept is None:
+        return found
+    return {name: message for name, message in found.items() if name not in _LOG_FLAGS} | dict(kept.flags)

@@ -1,0 +1,35 @@
+"""Whether a unit's stored log gives its stored text."""
+
+from collections.abc import Iterator
+
+from postedit.core.events import Visit
+from postedit.core.replay import replay, shared_start
+from postedit.core.timing import only_asks
+from postedit.core.units import Unit
+
+
+def is_replayable(visit: Visit) -> bool:
+    """Another tool may have recorded only totals, or keys without the changes that they made."""
+    return not visit.tool or (visit.logs_edits and bool(visit.events))
+
+
+def faults(unit: Unit, stored_text: str | None) -> Iterator[str]:
+    """`stored_text` is the text at the last close, as it is kept beside the log."""
+    closed_with = None
+    for number, visit in enumerate(unit.visits, 1):
+        if is_replayable(visit) and (fault := replay(visit.events).fault):
+            yield f"visit {number}{f', from {visit.tool}' if visit.tool else ''}: {fault}"
+        closes = [event.text for event in visit.events if event.kind == "close"]
+        if closes and not only_asks(visit):
+            closed_with = closes[0]
+    if any(visit.tool for visit in unit.visits):
+        if closed_with is None or stored_text is None or not is_replayable(unit.visits[-1]):
+            return
+        # Importing trims the text and leaves the log as it was.
+        closed_with, stored_text = closed_with.strip(), stored_text.strip()
+    if closed_with is None and stored_text is not None:
+        yield "a text is stored, but no log closes with one"
+    elif closed_with is not None and stored_text is None:
+        yield "the log closes with a text, but none is stored"
+    elif closed_with is not None and stored_text is not None and closed_with != stored_text:
+        yield f"the stored text differs from the log's from character {shared_start(closed_with, stored_text)} on"

@@ -1,0 +1,71 @@
+"""Replaying every stored log against its stored text."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from postedit.core.progress import Progress, silent
+from postedit.core.verification import faults, is_replayable
+from postedit.services import jobs
+from postedit.services.access import Grant
+from postedit.services.workbench import Workbench
+from postedit.storage import logs
+from postedit.storage.models.jobs import Job
+
+_UNITS_AT_ONCE = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Fault:
+    project: str
+    translator: str
+    document: str
+    segment_id: str
+    unit_id: int
+    fault: str
+
+
+@dataclass(slots=True)
+class Verification:
+    units: int = 0
+    visits: int = 0
+    events: int = 0
+    """These three count what was replayed."""
+    unreplayable: int = 0
+    """Units that another tool recorded without their changes, or whose logs have been erased."""
+    faults: list[Fault] = field(default_factory=list)
+
+    @property
+    def summary(self) -> str:
+        found = f"{len(self.faults):,} fault{'s' * (len(self.faults) > 1)}" if self.faults else "no faults"
+        rest = f" Units with no log to replay: {self.unreplayable:,}." if self.unreplayable else ""
+        return f"Replayed {self.events:,} events in {self.visits:,} visits to {self.units:,} units: {found}.{rest}"
+
+
+def start(bench: Workbench, grant: Grant) -> Job:
+    return jobs.start(bench, grant, "verify", "Replaying the logs")
+
+
+def verify(bench: Workbench, project_id: int | None = None, progress: Progress = silent) -> Verification:
+    """One project, or all. Each unit is read at one moment with its log, so typing may go on meanwhile."""
+    with bench.db.read() as tx:
+        worked = logs.worked_units(tx, project_id)
+    found = Verification()
+    for start in range(0, len(worked), _UNITS_AT_ONCE):
+        progress(start, len(worked))
+        _add(found, bench, worked[start : start + _UNITS_AT_ONCE])
+    return found
+
+
+def _add(found: Verification, bench: Workbench, unit_ids: Sequence[int]) -> None:
+    with bench.db.read() as tx:
+        loaded = logs.load_units(tx, unit_ids)
+    for row, unit in loaded:
+        visits = [visit for visit in unit.visits if is_replayable(visit)]
+        found.units += bool(visits)
+        found.visits += len(visits)
+        found.events += sum(len(visit.events) for visit in visits)
+        if not visits and (row.imported or row.erased_log):
+            found.unreplayable += 1
+            continue
+        place = (row.project_name, unit.translator, unit.document, unit.segment_id, row.id)
+        found.faults += [Fault(*place, fault) for fault in faults(unit, row.text)]

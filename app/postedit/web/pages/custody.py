@@ -1,0 +1,54 @@
+"""Looking after stored data: verifying logs, exporting and erasing a participant, and backups."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Request
+from starlette.concurrency import run_in_threadpool
+from starlette.responses import Response
+
+from postedit.core.errors import NotFoundError
+from postedit.services import backups, jobs, participants, verifying
+from postedit.services.verifying import Verification
+from postedit.web.dependencies import Administrator, Bench, Id, Manageable
+from postedit.web.downloads import download
+from postedit.web.templating import page, redirect
+from postedit.web.waiting import follow
+
+router = APIRouter()
+
+
+@router.post("/projects/{project_id}/verifications")
+async def start_verifying(request: Request, bench: Bench, grant: Manageable) -> Response:
+    return await follow(request, await run_in_threadpool(verifying.start, bench, grant))
+
+
+@router.get("/projects/{project_id}/verifications/{job_id}")
+def verification_page(request: Request, bench: Bench, grant: Manageable, job_id: Id) -> Response:
+    job = jobs.get(bench, grant.actor, job_id)
+    if (job.name, job.project_id) != ("verify", grant.project.id):
+        raise NotFoundError("the project has no such verification")
+    return page(request, "project/verification.html", grant=grant, found=jobs.result(job, Verification))
+
+
+@router.get("/projects/{project_id}/translators/{assignment_id}/data")
+def participant_file(bench: Bench, grant: Manageable, assignment_id: Id) -> Response:
+    made = participants.export(bench, grant, assignment_id)
+    return download(made.name, made.chunks)
+
+
+@router.post("/projects/{project_id}/translators/{assignment_id}/erase")
+def erase(
+    request: Request, bench: Bench, grant: Manageable, assignment_id: Id, name: Annotated[str, Form()]
+) -> Response:
+    participants.erase(bench, grant, assignment_id, name)
+    return redirect(request, f"/projects/{grant.project.id}/translators")
+
+
+@router.get("/admin/backup")
+def backup_page(request: Request, actor: Administrator) -> Response:
+    return page(request, "admin/backup.html")
+
+
+@router.post("/admin/backup")
+def backup_file(bench: Bench, actor: Administrator) -> Response:
+    return download(backups.file_name(), backups.backup(bench.db, actor))
