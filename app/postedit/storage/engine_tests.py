@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from sqlalchemy import exists, func, select
+from sqlalchemy import delete, exists, func, select
 
 from postedit.core.engine_tests import Production
 from postedit.storage.database import Transaction
+from postedit.storage.models.jobs import JobFile
 from postedit.storage.models.measures import TallyRow
 from postedit.storage.models.pricing import EngineTest, StatedTime, TestedEngine, Tie
 from postedit.storage.models.work import Assignment
@@ -41,6 +42,10 @@ def prices(tx: Transaction) -> list[EngineTest]:
 def needs_whole_time(tx: Transaction, project_id: int) -> bool:
     timed = exists().where(EngineTest.speed_project_id == project_id, EngineTest.baseline.is_not(None))
     return bool(tx.scalar(select(timed)))
+
+
+def drop_uploads(tx: Transaction, job_id: int) -> None:
+    tx.execute(delete(JobFile).where(JobFile.job_id == job_id))
 
 
 def production(tx: Transaction, engine_id: int) -> Iterator[Production]:

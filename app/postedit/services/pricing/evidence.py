@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from decimal import Decimal
+from typing import Any
 
 from postedit.analysis.pricing import coefficients
 from postedit.analysis.pricing.verdict import speed_coefficient
@@ -21,6 +22,7 @@ from postedit.storage.models.work import Assignment
 
 MOST_OTHER_WORDS = 0.1
 """The share of a task timed as a whole that may be something else than post-editing of MT."""
+OWN_BASELINE_NEEDS = "the linguist's own baseline needs segments from scratch, and a time for every segment"
 
 
 def start(bench: Workbench, actor: Actor, test_id: int, step: Step) -> Job:
@@ -85,38 +87,40 @@ def _ratings(tx: Transaction, people: Sequence[Assignment]) -> Ratings:
     return Ratings(tuple(segments), feedback.mean_scores(feedback.scores(one.answers) for one in people))
 
 
+def require_one_engines_mt(rows: Sequence[Any], *, timed_as_a_whole: bool) -> None:
+    """For rows of `storage.pay.units`. It needs no measures, so an upload can be refused before it is kept."""
+    if len(systems := {row.system for row in rows if row.mt} - {MEMORY}) > 1:
+        raise ConflictError(f"the work mixes the MT of several systems: {', '.join(sorted(systems)[:20])}")
+    words, other = sum(row.words for row in rows), sum(row.words for row in rows if not work.has_mt(row))
+    if words == other:
+        raise ConflictError(
+            "no source words were post-edited, so there is no speed; give the source and the MT too"
+        )
+    if timed_as_a_whole and other > MOST_OTHER_WORDS * words:
+        raise ConflictError(
+            f"{other:,} of the {words:,} words had no MT or came from a memory, so the whole task's time does "
+            "not show the engine's effect; test on new text"
+        )
+
+
 def _timing(tx: Transaction, people: Sequence[Assignment], baseline: Decimal | None) -> Timing:
     if len(people) > 1:
         raise ConflictError("a speed is one linguist's, and this project has several; exclude all but one")
     (linguist,) = people
     rows = [row for row in pay.units(tx, linguist.id) if row.status == "confirmed"]
-    if len(systems := {row.system for row in rows if row.mt} - {MEMORY}) > 1:
-        raise ConflictError(f"the work mixes the MT of several systems: {', '.join(sorted(systems)[:20])}")
     if baseline is None:
         # The whole task's time covers every segment, so only here can one be left out.
         rows = [row for row in rows if not (row.practice or row.excluded_because)]
-    lines = work.lines_of(rows)
-    edited = tuple(line for line in lines if line.has_mt)
-    if not any(line.words for line in edited):
-        raise ConflictError(
-            "no source words were post-edited, so there is no speed; the work needs its source and its MT"
-        )
-    spent = [row.spent for row, line in zip(rows, lines, strict=True) if line.has_mt and row.spent]
+    require_one_engines_mt(rows, timed_as_a_whole=baseline is not None)
+    with_mt = [row for row in rows if work.has_mt(row)]
+    spent = [row.spent for row in with_mt if row.spent]
     hter = sum(one.hter_edits or 0 for one in spent), sum(one.hter_words or 0 for one in spent)
-    scores = feedback.scores(linguist.answers)
+    edited, scores = work.lines_of(with_mt), feedback.scores(linguist.answers)
     if baseline is None:
-        scratch = tuple(line for row, line in zip(rows, lines, strict=True) if not row.mt)
+        scratch = work.lines_of([row for row in rows if not row.mt])
         if not scratch or any(line.time_ms is None for line in edited + scratch):
-            raise ConflictError(
-                "the linguist's own baseline needs segments from scratch, and a time for every segment"
-            )
+            raise ConflictError(OWN_BASELINE_NEEDS)
         return Timing(edited, None, None, scratch, hter, scores)
-    other = sum(line.words for line in lines if not line.has_mt)
-    if other > MOST_OTHER_WORDS * sum(line.words for line in lines):
-        raise ConflictError(
-            f"{other:,} of the words had no MT or came from a memory, so the whole task's time does not show "
-            "the engine's effect; test on new text"
-        )
     if (minutes := work.stated_minutes(tx, linguist)) is None:
         raise ConflictError(
             "the test is unfinished: the linguist has not yet confirmed the whole task's time"

@@ -22,7 +22,8 @@ from postedit.services.access import Actor
 from postedit.services.creation import NewProject
 from postedit.services.pricing import engine_tests, evidence, material, offers, work
 from postedit.services.workbench import Workbench
-from postedit.storage import assignments, projects
+from postedit.storage import assignments, pay, projects
+from postedit.storage import engine_tests as stored
 from postedit.storage.database import Transaction
 from postedit.storage.models.jobs import Job
 from postedit.storage.models.pricing import EngineTest, StatedTime
@@ -174,12 +175,16 @@ def _import(
     if left := [unit for unit in units if unit.status not in ("confirmed", "locked")]:
         cause = f"the test is unfinished: {len(left):,} of the {len(units):,} segments are not done"
         raise InputError(cause, file=left[0].document, place=f"segment {left[0].segment_id}")
+    timed = all(unit.visits for unit in units if unit.status == "confirmed")
+    if new.baseline is None and not (timed and any(not unit.mt and unit.visits for unit in units)):
+        raise InputError(evidence.OWN_BASELINE_NEEDS)
     with engine_tests.changing(bench, actor, test.id) as (tx, test):
         setup = Setup(task=Task(questionnaire_after=feedback.QUESTIONS))
         project = creation.add_project(tx, actor, _project_name(tx, test, "speed"), setup, job_id)
         importing.add_work(tx, project, units)
         _attach(tx, test, new, project.id, job_id)
         (linguist,) = assignments.of_project(tx, project.id)
+        evidence.require_one_engines_mt(pay.units(tx, linguist.id), timed_as_a_whole=new.baseline is not None)
         linguist.answers = {question.id: new.answers.get(question.id, "") for question in feedback.QUESTIONS}
         if new.minutes is not None:
             tx.add(
@@ -205,6 +210,7 @@ def _attach(tx: Transaction, test: EngineTest, new: NewTask, project_id: int, jo
     offers.add(tx, project_id, None, new.terms())
     # So that erasing the linguist leaves nothing of theirs in the job.
     tx.get_one(Job, job_id).arguments = (test.id, replace(new, linguist="", answers={}))
+    stored.drop_uploads(tx, job_id)
 
 
 def _project_name(tx: Transaction, test: EngineTest, step: Step) -> str:

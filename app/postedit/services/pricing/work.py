@@ -27,6 +27,10 @@ def stated_minutes(tx: Transaction, assignment: Assignment) -> Decimal | None:
     return stated.minutes if stated and stated.words == confirmed_words(tx, assignment) else None
 
 
+def has_mt(row: Any) -> bool:
+    return row.system != MEMORY and bool(row.mt and row.mt.strip())
+
+
 def recorded_ms(rows: Sequence[Any]) -> int:
     return sum((row.spent.time_ms or 0) + (row.spent.assess_ms or 0) for row in rows if row.spent)
 
@@ -43,14 +47,14 @@ def lines_of(rows: Sequence[Any]) -> tuple[Line, ...]:
     for row in rows:
         if row.status != "confirmed":
             continue
-        has_mt = row.system != MEMORY and bool(row.mt and row.mt.strip())
+        drafted = has_mt(row)
         edits, length = None, 0
-        if has_mt and row.text is not None:
+        if drafted and row.text is not None:
             edits, length = edit_distance(row.mt.strip(), row.text.strip())
         match_rate = row.details and row.details.match_rate
         time_ms = row.spent and row.spent.time_ms
         lines.append(
-            Line(row.position, row.words, has_mt, match_rate, row.source in seen, edits, length, time_ms)
+            Line(row.position, row.words, drafted, match_rate, row.source in seen, edits, length, time_ms)
         )
         seen.add(row.source or "")
     return tuple(lines)
