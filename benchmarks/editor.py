@@ -57,16 +57,10 @@ def run(quick: bool) -> Iterator[Result]:
                 def editor():
                     return Editor(browser.new_context().new_page())
 
-                small = None
-                for size in (100, 10_000):
-                    ready, moves = _start_and_move(work(size), editor, 3 if quick else 9, 15 if quick else 80)
-                    small = small or ready
-                    peer = f"{ready / small:.2f}× the time with 100" if size > 100 else ""
-                    label = f"{size:,} segments"
-                    yield Result("editor ready", "page", label, f"{ready:.0f} ms", peer, "1 s", ready < 1000)
-                    slow = statistics.quantiles(moves, n=20, method="inclusive")[-1]
-                    ours = f"{statistics.median(moves):.0f} ms; 95 % in {slow:.0f} ms"
-                    yield Result("next segment, offline", "page", label, ours, goal="50 ms", met=slow < 50)
+                works = {size: work(size) for size in (100, 10_000)}
+                yield from _starts(works, editor, 5 if quick else 15)
+                for size, sized in works.items():
+                    yield _moves(size, sized, editor(), 15 if quick else 80)
                 yield _recording_cost(work(1), editor(), 3 if quick else 10)
                 for busy in (False, True):
                     yield _gaps(work(1), editor(), 30 if quick else 150, busy)
@@ -75,27 +69,40 @@ def run(quick: bool) -> Iterator[Result]:
             server.stop()
 
 
-def _start_and_move(work, new_editor, starts: int, moves: int) -> tuple[float, list[float]]:
-    """Each start is in a fresh browser profile, with nothing cached."""
-    times, editor = [], None
-    for _ in range(starts):
-        if editor:
-            editor.page.context.close()
+def _starts(works, new_editor, rounds: int) -> Iterator[Result]:
+    """Each in a fresh browser profile, with nothing cached. The sizes take turns, so that noise hits both."""
+    times = {size: [] for size in works}
+    for size, work in [*works.items()] * rounds:
+        page = new_editor().page
+        page.add_init_script(READY)
+        page.goto(work.link)
+        times[size].append(page.evaluate("ready"))
+        page.context.close()
         work.sit(take_over=True).send(release=True)
-        editor = new_editor()
-        editor.page.add_init_script(READY)
-        editor.page.goto(work.link)
-        times.append(editor.page.evaluate("ready"))
-    editor.page.wait_for_load_state("networkidle")
-    editor.page.context.set_offline(True)
-    editor.page.evaluate(MOVES)
-    for _ in range(moves):
+    smallest = min(works)
+    for size, taken in times.items():
+        ready = statistics.median(taken)
+        ratio = ready / statistics.median(times[smallest])
+        peer = f"{ratio:.2f}× the time with {smallest}" if size > smallest else ""
+        yield Result(
+            "editor ready", "page", f"{size:,} segments", f"{ready:.0f} ms", peer, "1 s", ready < 1000
+        )
+
+
+def _moves(size: int, work, editor, count: int) -> Result:
+    page = editor.start(work.link).page
+    page.wait_for_timeout(3000)
+    page.context.set_offline(True)
+    page.evaluate(MOVES)
+    for position in range(2, count + 2):
         editor.confirm(3)
-        editor.page.wait_for_timeout(150)
-    measured = editor.page.evaluate("moves")
-    assert len(measured) == moves
-    editor.page.context.close()
-    return statistics.median(times), measured
+        page.wait_for_timeout(150)
+        editor.expect_open(position)
+    moves = page.evaluate("moves")
+    page.context.close()
+    slow = statistics.quantiles(moves, n=20, method="inclusive")[-1]
+    ours = f"{statistics.median(moves):.0f} ms; 95 % in {slow:.0f} ms"
+    return Result("next segment, offline", "page", f"{size:,} segments", ours, goal="50 ms", met=slow < 50)
 
 
 def _recording_cost(work, editor, rounds: int) -> Result:
