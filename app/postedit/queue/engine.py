@@ -6,6 +6,7 @@ lost, so a message may go missing or arrive twice without harm.
 
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from huey import PostgresHuey, SqliteHuey
@@ -78,6 +79,10 @@ def _lane(name: str, database: URL) -> Any:
 
 def _best_effort(send: Callable[[], object]) -> None:
     """The caller's work is already committed, and must not be reported as failed."""
+    # The first try may only find out that its connection has died since the last message.
+    with suppress(Exception):
+        send()
+        return
     try:
         send()
     except Exception:

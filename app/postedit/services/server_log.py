@@ -9,7 +9,7 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import MutableMapping
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -22,14 +22,12 @@ REPEAT_SECONDS = 10
 _FIXED_WORDS = ("postedit.", "uvicorn", "huey")
 """Other libraries may put values into a message before they log it."""
 
-Line = MutableMapping[str, Any]
-
 
 def start(level: str) -> None:
     """Takes over all logging of this process. On a terminal the same lines are laid out for reading."""
     handler = logging.StreamHandler()
     handler.addFilter(_Repeats())
-    handler.setFormatter(formatter(readable=sys.stderr.isatty()))
+    handler.setFormatter(Lines(readable=sys.stderr.isatty()))
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
     logging.getLogger("postedit").setLevel(level.upper())
     # These are remarks on users' files, which their pages show.
@@ -40,22 +38,23 @@ def start(level: str) -> None:
     )
 
 
-def formatter(*, readable: bool = False) -> logging.Formatter:
-    render = structlog.dev.ConsoleRenderer() if readable else structlog.processors.JSONRenderer()
-    return structlog.stdlib.ProcessorFormatter(
-        processors=[_safe_parts, structlog.processors.TimeStamper("iso"), render],
-        use_get_message=False,
-    )
+class Lines(logging.Formatter):
+    def __init__(self, *, readable: bool = False) -> None:
+        super().__init__()
+        self._render = structlog.dev.ConsoleRenderer() if readable else structlog.processors.JSONRenderer()
 
-
-def _safe_parts(_logger: Any, _method: str, line: Line) -> Line:
-    record: logging.LogRecord = line["_record"]
-    safe: Line = {"level": record.levelname.lower(), "logger": record.name, "event": _words(record)}
-    if record.name.startswith("postedit."):
-        safe |= {name: vars(record)[name] for name in FIELDS if name in vars(record)}  # type: ignore[operator]
-    if record.exc_info and record.exc_info[1]:
-        safe["errors"] = _errors(record.exc_info[1])
-    return safe
+    def format(self, record: logging.LogRecord) -> str:
+        line: dict[str, Any] = {
+            "timestamp": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
+            "level": record.levelname.lower(),
+            "logger": record.name,
+            "event": _words(record),
+        }
+        if record.name.startswith("postedit."):
+            line |= {name: vars(record)[name] for name in FIELDS if name in vars(record)}
+        if record.exc_info and record.exc_info[1]:
+            line["errors"] = _errors(record.exc_info[1])
+        return str(self._render(None, "", line))
 
 
 def _words(record: logging.LogRecord) -> str:

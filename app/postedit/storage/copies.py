@@ -59,7 +59,7 @@ def write(tx: Transaction, table: Table, names: Sequence[str], batches: Iterable
             connection.execute(select(func.setval(sequence, func.max(counted))))
         return
     plain = not any(isinstance(column.type, Boolean | Date | DateTime) for column in table.columns)
-    for rows in batches:
+    for rows in filter(None, batches):
         if plain:
             connection.exec_driver_sql(
                 f"INSERT INTO {target} VALUES ({','.join('?' * len(names))})", list(rows)

@@ -22,7 +22,8 @@ def rows(tx: Transaction, assignment_id: int) -> Iterator[tuple[str, Iterator[Ma
         found = tx.connection().execute(
             query.order_by(*table.primary_key), execution_options={"yield_per": 2000}
         )
-        yield table.name, map(dict, found.mappings())
+        names = list(map(str, found.keys()))
+        yield str(table.name), (dict(zip(names, row, strict=True)) for row in found)
 
 
 def erase(tx: Transaction, assignment: Assignment) -> None:

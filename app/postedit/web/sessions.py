@@ -13,7 +13,8 @@ def csrf_token(secret: str) -> str:
 
 
 def is_secure(request: Request) -> bool:
-    return request.app.state.bench.settings.url.startswith("https:") or request.scope["scheme"] == "https"
+    url: str = request.app.state.bench.settings.url
+    return url.startswith("https:") or request.scope["scheme"] == "https"
 
 
 def cookie_name(request: Request, name: str) -> str:

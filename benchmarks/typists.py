@@ -1,0 +1,184 @@
+"""Simulated translators who type into a real server over HTTP, and remember what it acknowledged."""
+
+import asyncio
+import csv
+import random
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+
+import msgspec
+from sqlalchemy import func, select
+
+from postedit.core.clock import now
+from postedit.core.simulation import simulated_events
+from postedit.services.workbench import Workbench
+from postedit.storage import assignments
+from postedit.storage.models.log import EventRow, Turn, visit_id
+from tests.support.postgres import Postgres
+from tests.support.workbench import make_project, workbench_at
+
+DATABASES = ("SQLite", "PostgreSQL")
+
+
+@dataclass(frozen=True)
+class Script:
+    row: dict[str, str]
+    events: list[bytes]
+
+
+@cache
+def scripts() -> list[Script]:
+    """Segments of about 300 events, each made of four sentences of the demo."""
+    text = files("postedit.services").joinpath("demo.tsv").read_text(encoding="utf-8")
+    rows, lots, made = list(csv.DictReader(text.splitlines(), delimiter="\t")), random.Random(1), []
+    for _ in range(40):
+        chosen = lots.sample(rows, 4)
+        source, mt, final = (
+            " ".join(row[name] for row in chosen) for name in ("source", "Engine B", "post_edit")
+        )
+        events = [msgspec.json.encode(tuple(event)) for event in simulated_events(mt, final, 3, lots)]
+        made.append(Script({"source": source, "mt": mt}, events))
+    return made
+
+
+def script_at(position: int) -> Script:
+    return scripts()[position % len(scripts())]
+
+
+@dataclass
+class Typist:
+    token: str
+    turn: str
+    turn_id: int
+    project_id: int
+    segments: int
+    position: int = 1
+    seq: int = 0
+    """With `position`, the first event that has not been acknowledged."""
+    _connection: tuple[asyncio.StreamReader, asyncio.StreamWriter] | None = None
+
+    def batch(self, count: int) -> tuple[bytes, int, int, int]:
+        """The next events as a body, their number, and the position and sequence number after them."""
+        position, seq, visits, taken = self.position, self.seq, [], 0
+        while taken < count and position <= self.segments:
+            events = script_at(position).events
+            part = events[seq : seq + count - taken]
+            visits.append(
+                b'{"number":%d,"position":%d,"events":[%b]}' % (position, position, b",".join(part))
+            )
+            taken, seq = taken + len(part), seq + len(part)
+            if seq == len(events):
+                position, seq = position + 1, 0
+        return b'{"turn":"%b","visits":[%b]}' % (self.turn.encode(), b",".join(visits)), taken, position, seq
+
+    async def send(self, port: int, count: int) -> int | None:
+        """How many events were acknowledged, or None. Those that were not go again next time."""
+        body, taken, position, seq = self.batch(count)
+        head = b"POST /t/%b/events HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n"
+        try:
+            self._connection = self._connection or await asyncio.open_connection("127.0.0.1", port)
+            reader, writer = self._connection
+            writer.write(head % (self.token.encode(), len(body)) + body)
+            answer = await reader.readuntil(b"\r\n\r\n")
+            await reader.readexactly(int(answer.partition(b"content-length: ")[2].partition(b"\r")[0]))
+        except (OSError, asyncio.IncompleteReadError, RuntimeError):
+            self.hang_up()
+            return None
+        if not answer.startswith(b"HTTP/1.1 200"):
+            return None
+        self.position, self.seq = position, seq
+        return taken
+
+    def hang_up(self) -> None:
+        if self._connection:
+            self._connection[1].close()
+        self._connection = None
+
+    def acknowledged(self) -> dict[int, int]:
+        """How many events of each visit."""
+        counts = {at: len(script_at(at).events) for at in range(1, self.position)} | {self.position: self.seq}
+        return {visit_id(self.turn_id, at): count for at, count in counts.items() if count}
+
+
+@contextmanager
+def installation(database: str) -> Iterator[tuple[Workbench, Postgres | None]]:
+    """An empty one. PostgreSQL has its default settings, and so waits for the disk."""
+    with ExitStack() as stack:
+        home, cluster = Path(stack.enter_context(tempfile.TemporaryDirectory())), None
+        if database == "PostgreSQL":
+            cluster = Postgres(durable=True)
+            stack.callback(cluster.close)
+        yield stack.enter_context(workbench_at(home, cluster.new_database() if cluster else "")), cluster
+
+
+def hire(bench: Workbench, count: int, segments: int, name: str = "Load") -> list[Typist]:
+    """In projects of up to 100 translators, each of whom has agreed and holds their lock."""
+    rows = [script_at(position).row for position in range(1, segments + 1)]
+    typists = []
+    for first in range(0, count, 100):
+        names = [f"Simulated {number}" for number in range(first, min(first + 100, count))]
+        project_id = make_project(bench, rows, names, name=f"{name} {first // 100 + 1}").project.id
+        with bench.db.write() as tx:
+            people = assignments.of_project(tx, project_id)
+            turns = [Turn(assignment_id=person.id) for person in people]
+            tx.add_all(turns)
+            tx.flush()
+            for person, turn in zip(people, turns, strict=True):
+                person.turn_id, person.consented_at = turn.id, now()
+                typists.append(Typist(person.token, turn.key, turn.id, project_id, segments))
+    return typists
+
+
+async def type_steadily(
+    typists: Sequence[Typist], port: int, until: asyncio.Future, every: float = 1
+) -> list[float]:
+    """Each sends 2 to 4 events a batch, and 100 in one batch of a hundred.
+
+    Gives each batch's seconds from when it was due, which are infinite where it failed.
+    """
+    waits: list[float] = []
+
+    async def one(typist: Typist, lots: random.Random) -> None:
+        due = time.perf_counter() + lots.random() * every
+        while not until.done():
+            await asyncio.sleep(due - time.perf_counter())
+            taken = await typist.send(port, 100 if lots.random() < 0.01 else lots.randint(2, 4))
+            waits.append(float("inf") if taken is None else time.perf_counter() - due)
+            due += every
+
+    await asyncio.gather(*(one(typist, random.Random(number)) for number, typist in enumerate(typists)))
+    return sorted(waits)
+
+
+async def get_going(typists: Sequence[Typist], port: int) -> None:
+    """Connects, and leaves each at another point of their segment, so that confirms come evenly."""
+    lots = random.Random(2)
+    for first in range(0, len(typists), 100):
+        await asyncio.gather(*(one.send(port, lots.randint(1, 250)) for one in typists[first : first + 100]))
+
+
+def hang_up(typists: Sequence[Typist]) -> None:
+    for typist in typists:
+        typist.hang_up()
+
+
+def lost(bench: Workbench, typists: Sequence[Typist]) -> tuple[int, int]:
+    """How many acknowledged events are not stored exactly once, and how many were acknowledged."""
+    wanted = {visit: count for typist in typists for visit, count in typist.acknowledged().items()}
+    query = select(EventRow.visit_id, func.count(), func.max(EventRow.seq)).group_by(EventRow.visit_id)
+    with bench.db.read() as tx:
+        rows = tx.execute(query.where(EventRow.visit_id.between(min(wanted), max(wanted))))
+        whole = {visit: count for visit, count, last in rows if count == last + 1}
+    return sum(max(count - whole.get(visit, 0), 0) for visit, count in wanted.items()), sum(wanted.values())
+
+
+def spread(waits: Sequence[float]) -> tuple[float, str]:
+    """The 99th percentile of sorted waits, and words for it."""
+    slow = waits[int(len(waits) * 0.99)]
+    return slow, f"99 % in {slow * 1000:,.0f} ms, half in {waits[len(waits) // 2] * 1000:,.0f} ms"
