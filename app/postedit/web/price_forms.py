@@ -64,6 +64,7 @@ def task(form: FormData, step: Step) -> NewTask:
         text(form, "system"),
         done_elsewhere=step == "speed" and "done_elsewhere" in form,
         minutes=minutes(form),
+        mt_in_memory="mt_in_memory" in form,
         answers={question.id: text(form, question.id) for question in feedback.QUESTIONS},
     )
 

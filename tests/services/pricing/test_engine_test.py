@@ -5,6 +5,7 @@ from postedit.formats.reading import read_terms
 from postedit.storage import assignments, projects
 from postedit.storage.schema import all_tables
 from tests.support.pricing import ENGINE, Agency, do, figures, page_of, rows, upload
+from tests.support.public_data import public
 
 SPEED = {"linguist": "Bruno Vidal", "rate": "0.10"}
 
@@ -178,3 +179,40 @@ def test_erasing_a_linguist_or_their_project_leaves_no_name_and_the_same_price(a
     assert ENGINE in stored
     assert "Ruiz" not in stored
     assert "Vidal" not in stored
+
+
+def test_the_forms_take_a_cat_tools_work_change_the_grid_repeat_and_discard(agency):
+    test = agency.past_gate()
+    agency.rated(test)
+
+    def post(path, files=None, **fields):
+        response = agency.client.post(path, data={"csrf": agency.user.csrf, **fields}, files=files)
+        assert response.status_code == 200, response.text
+        return response
+
+    reported = {"hours": "0,1", "minutes": "4", "fluency": "2", "wrong_terms": "frame = cuadro"}
+    post(
+        f"{page_of(test)}/tasks/speed",
+        upload(finished()),
+        done_elsewhere="true",
+        currency="chf",
+        **SPEED,
+        **reported,
+    )
+    weights = {f"rated_{rating}": "70" for rating in (1, 2, 3, 4)}
+    assert "Pay <strong>65 %" in post(f"{page_of(test)}/grid", margin="0", **weights).text
+    assert b"frame,cuadro" in agency.client.get(f"{page_of(test)}/glossary").content
+    repeat = post(f"{page_of(test)}/repeat", keep="speed")
+    assert "Set the rating up" in repeat.text
+    post(f"{repeat.url.path}/discard")
+    assert "No engine has been tested yet" in post(f"{page_of(test)}/discard").text
+    assert agency.call("GET", "/projects")["total"] == 2
+
+
+def test_a_phrase_file_whose_mt_came_as_a_memory_gives_a_speed_against_its_own_scratch_work(agency):
+    test = agency.past_gate(target_lang="cs")
+    path, data = f"{test}/finished-work", {**SPEED, "own_baseline": "true"}
+    files = {"files": ("work.mxliff", public("phrase/input-file-1-en-cs-T.mxliff").read_bytes())}
+    assert "came from a memory" in agency.refusal(path, 422, data=data, files=files)
+    agency.call("POST", path, data={**data, "mt_in_memory": "true"}, files=files)
+    assert {"baseline", "speed", "hter"} < figures(agency.call("GET", test)["speed"]["figures"]).keys()

@@ -13,10 +13,11 @@ from postedit.core.presets import Setup
 from postedit.core.prices import DEFAULT_BASELINE, Terms, check_baseline, check_range
 from postedit.core.progress import Progress, silent
 from postedit.core.questions import RATING
-from postedit.core.segments import Document, File
+from postedit.core.segments import DEFAULT_SYSTEM, Document, File
 from postedit.core.task import Task
 from postedit.core.words import count_words
 from postedit.formats.reading import Hints, read_work
+from postedit.formats.xliff.slot import MEMORY
 from postedit.services import creation, importing, jobs, naming
 from postedit.services.access import Actor
 from postedit.services.creation import NewProject
@@ -56,6 +57,8 @@ class NewTask:
     """The files hold finished post-editing, and the next two are what the linguist reported."""
     minutes: Decimal | None = None
     answers: Mapping[str, str] = field(default_factory=dict)
+    mt_in_memory: bool = False
+    """The CAT tool was given the MT as a translation memory, so the files call it one."""
 
     def terms(self) -> Terms:
         """The rater is paid by time, and the post-editor the full rate."""
@@ -172,6 +175,10 @@ def _import(
         raise InputError("give the linguist's finished file")
     hints = Hints(test.engine.source_lang, test.engine.target_lang, new.roles)
     units = [replace(unit, translator=new.linguist) for unit in read_work(files, hints)]
+    if new.mt_in_memory:
+        units = [replace(unit, system=DEFAULT_SYSTEM) if unit.system == MEMORY else unit for unit in units]
+    elif {unit.system for unit in units if unit.mt} == {MEMORY}:
+        raise InputError("every draft in the files came from a memory; if the MT was supplied as one, say so")
     if left := [unit for unit in units if unit.status not in ("confirmed", "locked")]:
         cause = f"the test is unfinished: {len(left):,} of the {len(units):,} segments are not done"
         raise InputError(cause, file=left[0].document, place=f"segment {left[0].segment_id}")

@@ -22,7 +22,7 @@ from postedit.services.pricing.tasks import NewTask
 from postedit.web.api.jobs import DEFAULT_WAIT, PENDING, JobOut, Wait, accepted
 from postedit.web.api.shapes import Body, roles_from
 from postedit.web.api.uploads import Roles, Text
-from postedit.web.dependencies import Bench, Id, Manager, SignedIn, uploaded
+from postedit.web.dependencies import Bench, Id, Manager, uploaded
 from postedit.web.downloads import BINARY, download
 from postedit.web.templating import base_url
 
@@ -100,7 +100,7 @@ class EngineTestOut(BaseModel):
 
 
 @router.post("/price")
-def calculate_price(actor: SignedIn, body: PriceIn) -> Price:
+def calculate_price(actor: Manager, body: PriceIn) -> Price:
     """What `postedit price` gives, with each figure's arithmetic. Coefficients are in per cent."""
     rated = None if body.ratings is None else [(int(one.rating), one.words) for one in body.ratings]
     return calculator.price(calculator.Figures(**{**dict(body), "ratings": rated}))
@@ -202,6 +202,7 @@ async def upload_engine_test_work(
     minutes: Amount = None,
     baseline: Annotated[Decimal, Form()] = DEFAULT_BASELINE,
     own_baseline: Annotated[bool, Form()] = False,
+    mt_in_memory: Annotated[bool, Form(description="The CAT tool got the MT as a memory.")] = False,
     accuracy: Score = None,
     fluency: Score = None,
     terminology: Score = None,
@@ -223,6 +224,7 @@ async def upload_engine_test_work(
         roles=roles_from(roles),
         done_elsewhere=True,
         minutes=minutes,
+        mt_in_memory=mt_in_memory,
         answers={question.id: str(answer or "") for question, answer in zip(QUESTIONS, given, strict=True)},
     )
     return await accepted(

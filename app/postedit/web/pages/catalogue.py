@@ -9,7 +9,7 @@ from postedit.services import naming
 from postedit.services.pricing import bills, calculator, catalogue
 from postedit.services.pricing.bills import NewQuote
 from postedit.web import price_forms, setup_form
-from postedit.web.dependencies import Bench, Id, Manager, Paged, SignedIn, WholeForm, uploaded
+from postedit.web.dependencies import Bench, Id, Manager, Paged, WholeForm, uploaded
 from postedit.web.downloads import download
 from postedit.web.templating import page, redirect
 from postedit.web.waiting import follow
@@ -47,7 +47,7 @@ def best_engine(
 
 @router.post("/calculate")
 def calculate(
-    request: Request, actor: SignedIn, form: WholeForm, ratings: list[UploadFile] | None = None
+    request: Request, actor: Manager, form: WholeForm, ratings: list[UploadFile] | None = None
 ) -> Response:
     figures = calculator.Figures(
         next(map(calculator.ratings_in, uploaded(ratings)), None),
