@@ -120,3 +120,24 @@ def test_labels_come_back_as_columns_even_where_their_names_are_ours(sqlite_benc
     work = Work(sqlite_bench, [{**ROWS[0], "domain": "007", "outcome": "=1+1"}])
     row = measures(sqlite_bench, work.grant)[0]
     assert (row["domain"], row["label_outcome"], row["outcome"]) == ("007", "'=1+1", "")
+
+
+def test_units_are_found_by_source_or_translation_in_any_letter_case(bench, work):
+    def positions(search):
+        return [
+            unit.position
+            for unit in unit_list.find(bench, work.grant, UnitFilter(search=search), Paging()).items
+        ]
+
+    assert [positions(search) for search in ("THE", "SOFÁ", "%")] == [[1, 2], [1], []]
+
+
+def test_what_is_half_typed_on_returning_to_a_confirmed_segment_is_not_its_post_edit(bench, work):
+    work.tab.send(work.tab.visit(2, ROWS[1]["mt"], " a medias", close=""))
+    row = measures(bench, work.grant)[1]
+    assert (row["status"], row["post_edit"], row["hter_edits"], row["visits"]) == (
+        "confirmed",
+        ROWS[1]["mt"],
+        "0",
+        "2",
+    )

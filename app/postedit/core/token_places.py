@@ -1,6 +1,7 @@
 """Where tokens stand in the text as it was typed, before tags, letter case and composition were set aside."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 import regex
 from rapidfuzz.distance import Indel
@@ -16,6 +17,10 @@ ATOM = regex.compile(rf"{MARKER.pattern}|\X")
 def token_places(text: str, tokens: Sequence[str], options: MeasureOptions) -> list[tuple[int, int]]:
     """The start and end of each token. They ascend and do not overlap; one that cannot be found is empty."""
     fold = case_folder(options)
+    folded = fold(plain(text))
+    if len(folded) == len(text) == len(ATOM.findall(text)) and "".join(folded.split()) == "".join(tokens):
+        with suppress(ValueError):  # A tokeniser may join what a space parted.
+            return _where_they_stand(folded, tokens)
     found = [
         (character, atom.span())
         for atom in ATOM.finditer(text)
@@ -32,4 +37,14 @@ def token_places(text: str, tokens: Sequence[str], options: MeasureOptions) -> l
         spans = [origins[at] for at in range(first, first + len(token)) if at in origins] or [(end, end)]
         places.append((max(end, spans[0][0]), max(end, spans[-1][1])))
         first, end = first + len(token), places[-1][1]
+    return places
+
+
+def _where_they_stand(folded: str, tokens: Sequence[str]) -> list[tuple[int, int]]:
+    """For the usual text, in which every character is an atom and folding moves none."""
+    places, end = [], 0
+    for token in tokens:
+        start = folded.index(token, end)
+        end = start + len(token)
+        places.append((start, end))
     return places

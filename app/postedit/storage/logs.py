@@ -1,15 +1,14 @@
 """Stored units with their logs, as the core's types."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
-from operator import itemgetter
 from typing import Any
 
 from sqlalchemy import ColumnElement, Row, Select, and_, delete, exists, select
 
-from postedit.core.events import Event, Visit
+from postedit.core.events import Visit
 from postedit.core.replay import replay
 from postedit.core.units import Unit
+from postedit.storage import event_rows
 from postedit.storage.database import Transaction
 from postedit.storage.models.log import EventRow, ImportedVisit, Turn, VisitRow
 from postedit.storage.models.projects import DraftRow, Project, SegmentDetails, SegmentRow
@@ -19,7 +18,6 @@ WORKED_ON = exists().where(VisitRow.unit_id == UnitRow.id) | UnitRow.erased_log.
 
 _NO_DETAILS = SegmentDetails()
 _OUR_OWN = ImportedVisit()
-_EVENT = [getattr(EventRow, name) for name in Event._fields]
 
 
 def unit_query() -> Select[*tuple[Any, ...]]:
@@ -59,7 +57,9 @@ def unit_query() -> Select[*tuple[Any, ...]]:
 def as_unit(row: Row[*tuple[Any, ...]], visits: Sequence[Visit] = ()) -> Unit:
     fields = row._mapping
     details, imported, text = fields["details"] or _NO_DETAILS, fields["imported"], fields["text"]
-    if visits and not imported and all(event.kind != "close" for event in visits[-1].events):
+    # A confirmed text stands until the next close, whatever is being typed in a later visit.
+    unsettled = visits and not imported and fields["status"] != "confirmed"
+    if unsettled and all(event.kind != "close" for event in visits[-1].events):
         last = visits[-1].events
         if last and last[0].kind == "open" and last[0].name != "questions":
             text = replay(last).text
@@ -87,16 +87,9 @@ def as_unit(row: Row[*tuple[Any, ...]], visits: Sequence[Visit] = ()) -> Unit:
 def load_visits(tx: Transaction, unit_ids: Sequence[int], *, refused: bool = False) -> dict[int, list[Visit]]:
     """Each unit's visits in the order of opening; the refused ones only on request."""
     wanted = [VisitRow.unit_id.in_(unit_ids), *([] if refused else [VisitRow.standing != "refused"])]
-    connection = tx.connection()
-    rows = connection.execute(
-        select(EventRow.visit_id, *_EVENT)
-        .where(EventRow.visit_id.in_(select(VisitRow.id).where(*wanted)))
-        .order_by(EventRow.visit_id, EventRow.seq)
-    )
-    make = Event._make
-    events = {visit: [make(row[1:]) for row in own] for visit, own in groupby(rows.all(), itemgetter(0))}
+    events = event_rows.of_visits(tx, select(VisitRow.id).where(*wanted))
     visits: dict[int, list[Visit]] = {}
-    for visit_id, unit_id, opened_at, imported, browser in connection.execute(
+    for visit_id, unit_id, opened_at, imported, browser in tx.connection().execute(
         select(VisitRow.id, VisitRow.unit_id, VisitRow.opened_at, VisitRow.imported, Turn.browser)
         .join(Turn, Turn.id == VisitRow.turn_id)
         .where(*wanted)

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Row, and_, case, exists, func, or_, select
+from sqlalchemy import ColumnElement, Row, and_, case, func, or_, select
+from sqlalchemy.orm import QueryableAttribute
 
 from postedit.storage.database import Transaction
 from postedit.storage.logs import unit_query
@@ -93,17 +94,26 @@ def find_units(
         query = query.where(
             UnitRow.id.in_(flagged if wanted.flag == "any" else flagged.where(FlagRow.kind == wanted.flag))
         )
+    ordered = query.order_by(UnitRow.assignment_id, UnitRow.position)
     if wanted.search:
-        in_source = exists().where(
-            SegmentRow.project_id == project_id,
-            SegmentRow.number == UnitRow.segment_number,
-            SegmentRow.source.icontains(wanted.search, autoescape=True),
+        # Reading the texts is the cost, so it is done once, for the count and the page alike.
+        sources = select(SegmentRow.number).where(
+            SegmentRow.project_id == project_id, _holds(tx, SegmentRow.source, wanted.search)
         )
-        query = query.where(or_(UnitRow.text.icontains(wanted.search, autoescape=True), in_source))
+        found = tx.scalars(
+            ordered.where(UnitRow.segment_number.in_(sources) | _holds(tx, UnitRow.text, wanted.search))
+        ).all()
+        return found[offset : offset + limit], len(found)
     total = tx.scalar(query.with_only_columns(func.count(UnitRow.id))) or 0
-    return tx.scalars(
-        query.order_by(UnitRow.assignment_id, UnitRow.position).offset(offset).limit(limit)
-    ).all(), total
+    return tx.scalars(ordered.offset(offset).limit(limit)).all(), total
+
+
+def _holds(tx: Transaction, column: QueryableAttribute[str | None], text: str) -> ColumnElement[bool]:
+    """SQLite's LIKE ignores letter case only in ASCII, so other text is tried in its usual spellings."""
+    if tx.get_bind().dialect.name != "sqlite":
+        return column.icontains(text, autoescape=True)
+    spellings = {text} if text.isascii() else {text, text.lower(), text.upper(), text.capitalize()}
+    return or_(*(column.contains(spelling, autoescape=True) for spelling in spellings))
 
 
 def units(tx: Transaction, project_id: int, signature: str, unit_ids: Sequence[int]) -> Sequence[AnyRow]:
