@@ -1,0 +1,83 @@
+import os
+import re
+import shutil
+import subprocess
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+
+from postedit.core.flags import TITLES
+from postedit.core.presets import PRESETS
+from postedit.paths import DOCS, TEMPLATES
+from scripts import references
+from tests.support.public_data import ROOT
+from tests.support.server import Server
+from tests.support.workbench import User, anonymous_client, workbench_at
+
+PAGES = sorted([*DOCS.glob("*.md"), *ROOT.glob("*.md")])
+EXAMPLE = re.compile(r"<!-- run -->\n```(sh|python)\n(.*?)```", re.DOTALL)
+
+
+def text(page):
+    return page.read_text(encoding="utf-8")
+
+
+def name(page):
+    return page.relative_to(ROOT).as_posix()
+
+
+@pytest.mark.parametrize("page", references.PAGES, ids=name)
+def test_a_reference_page_lists_what_the_code_declares(page):
+    assert text(page) == references.current(page), "run `python -m scripts.references`"
+
+
+@pytest.mark.parametrize(("page", "names"), [("managers.md", TITLES), ("studies.md", PRESETS)])
+def test_every_flag_and_preset_is_in_the_manual(page, names):
+    assert [name for name in names if f"`{name}`" not in text(DOCS / page)] == []
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if EXAMPLE.search(text(page))], ids=name)
+def test_the_examples_of_a_page_run(page, tmp_path):
+    shutil.copytree(DOCS / "examples", tmp_path, dirs_exist_ok=True)
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    env = os.environ | {"PATH": path, "POSTEDIT_HOME": str(tmp_path / "home"), "POSTEDIT_DATABASE_URL": ""}
+    with ExitStack() as stack:
+        for language, code in EXAMPLE.findall(text(page)):
+            if "TOKEN" in code and "TOKEN" not in env:
+                server = Server(tmp_path / "home")
+                stack.callback(server.stop)
+                env |= {
+                    "BASE": server.url,
+                    "TOKEN": User(stack.enter_context(workbench_at(server.home))).token,
+                }
+            program = ["bash", "-ec"] if language == "sh" else [sys.executable, "-c"]
+            ran = subprocess.run([*program, code], cwd=tmp_path, env=env, capture_output=True, text=True)
+            assert ran.returncode == 0, f"{code}\n{ran.stderr}"
+
+
+def test_every_link_in_the_manual_and_from_the_app_to_it_leads_somewhere(sqlite_bench):
+    client = anonymous_client(sqlite_bench)
+    links = {
+        link if not link.startswith("#") else page.name + link
+        for page in DOCS.glob("*.md")
+        for link in re.findall(r"\]\((?!https?:)([^)]+)\)", text(page))
+    }
+    for template in TEMPLATES.rglob("*.html"):
+        links |= set(re.findall(r'(?:ui\.help\("|/manual/)([\w#.-]+)"', text(template)))
+    links |= {link for page in ROOT.glob("*.md") for link in re.findall(r"\]\(docs/([^)]+)\)", text(page))}
+    broken = []
+    for link in sorted(links):
+        target, _, anchor = link.partition("#")
+        response = client.get(f"/manual/{target}")
+        if response.status_code != 200 or (anchor and f'id="{anchor}"' not in response.text):
+            broken.append(link)
+    assert len(links) > 20
+    assert broken == []
+
+
+def test_the_contents_list_every_page():
+    assert [page.name for page in DOCS.glob("*.md") if f"({page.name})" not in text(DOCS / "README.md")] == [
+        "README.md"
+    ]
