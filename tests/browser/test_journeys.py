@@ -1,0 +1,160 @@
+"""A day's work of each kind of user. The edits are simulated."""
+
+import csv
+import io
+from collections import Counter
+
+import pytest
+from playwright.sync_api import expect
+
+from postedit.core.segments import File
+from postedit.core.tags import MARKER
+from postedit.formats.reading import read_documents
+from tests.support.manager import check_looks, first_manager, translator
+from tests.support.public_data import public
+from tests.support.workbench import csv_file
+
+
+def as_upload(file):
+    return {"name": file.name, "mimeType": "text/csv", "buffer": file.data}
+
+
+def open_position(editor):
+    return int(editor.page.locator("#card").get_attribute("data-position"))
+
+
+def test_a_manager_takes_a_trados_file_with_tags_to_two_translators_and_back(chromium, server):
+    original = public("xliff/simpleTest15984.sdlxliff")
+    [before] = read_documents([File(original.name, original.read_bytes())])
+    to_do = [segment for segment in before.segments if not segment.locked]
+    assert any(MARKER.search(segment.source) for segment in to_do)
+    with first_manager(chromium, server) as manager:
+        manager.upload(original)
+        manager.describe(["Ana", "Ben"], preset="Production work")
+        check_looks(manager.page, "trados-setup")
+        shares = [
+            int(cell.inner_text().split()[0])
+            for cell in manager.page.locator("#plan td").all()
+            if cell.inner_text() != "–"
+        ]
+        assert sum(shares) == len(to_do)
+        for name, link in zip(("Ana", "Ben"), manager.create(), strict=True):
+            with translator(chromium) as editor:
+                editor.start(link)
+                check_looks(editor.page, f"trados-{name}")
+                while not editor.page.locator("#finish").is_visible():
+                    position = open_position(editor)
+                    editor.press("Control+i")
+                    editor.append(f" [{name}]")
+                    editor.confirm()
+                    expect(
+                        editor.page.locator(f'#card[data-position="{position}"][data-phase="editing"]')
+                    ).to_be_hidden()
+                    if editor.page.locator(f'#card[data-position="{position}"]').is_visible():
+                        editor.answer(2)
+                    expect(editor.page.locator(f'#card[data-position="{position}"]')).to_be_hidden()
+                editor.wait_until_saved()
+        manager.tab("Export")
+        [after] = read_documents([File(original.name, manager.download("Download the translation"))])
+    returned = [segment.drafts[0].text.rsplit(" [", 1) for segment in after.segments if not segment.locked]
+    assert [text for text, _ in returned] == [segment.source for segment in to_do]
+    assert {by for _, by in returned} == {"Ana]", "Ben]"}
+
+
+def test_a_translator_does_fifty_segments_into_arabic_with_a_glossary(chromium, server):
+    rows = [{"source": f"Close valve {n} slowly.", "mt": f"أغلق الباب {n} ببطء"} for n in range(1, 51)]
+    glossary = csv_file([{"en": "valve", "ar": "الصمام"}], "terms.csv")
+    with first_manager(chromium, server) as manager, translator(chromium) as editor:
+        manager.upload(as_upload(csv_file(rows)))
+        manager.describe(["Layla"], ("English", "Arabic"))
+        [link] = manager.create()
+        manager.tab("Settings")
+        manager.page.get_by_label("Glossary: files").set_input_files(as_upload(glossary))
+        manager.click("Upload: Glossary")
+        expect(manager.page.get_by_text("1 terms now")).to_be_visible(timeout=60_000)
+        editor.start(link)
+        for position in range(1, 51):
+            editor.expect_open(position)
+            editor.press(*["Delete"] * len("أغلق الباب"))
+            editor.type("أغلق ")
+            editor.press("Control+g")
+            editor.append(".")
+            if position == 25:
+                check_looks(editor.page, "arabic-editor")
+                editor.start(link, 25)
+            editor.confirm(3)
+        editor.finish()
+        check_looks(editor.page, "arabic-closing")
+        measured = manager.exported("Measures")
+        manager.tab("Segments")
+        check_looks(manager.page, "arabic-units")
+    assert [row["post_edit"] for row in measured] == [f"أغلق الصمام {n} ببطء." for n in range(1, 51)]
+    # One word replaced and a full stop added, in five tokens.
+    assert {(row["hter"], row["rating_given"], row["log_fault"]) for row in measured} == {("0.4", "3", "")}
+
+
+def test_a_researcher_runs_three_systems_and_from_scratch_with_four_participants(chromium, server):
+    right = "uno dos tres cuatro cinco seis"
+    missing = {"Alphasys": 0, "Betasys": 1, "Gammasys": 3}
+    rows = [
+        {
+            "segment_id": n,
+            "system": system,
+            "source": f"Count to six, part {n}.",
+            "mt": " ".join(right.split()[: 6 - gap]),
+        }
+        for n in range(8)
+        for system, gap in missing.items()
+    ]
+    with first_manager(chromium, server) as manager:
+        manager.upload(as_upload(csv_file(rows)))
+        manager.describe(["P1", "P2", "P3", "P4"], ("English", "Spanish"), "Productivity test")
+        expect(manager.page.locator("#plan thead")).to_contain_text("from scratch")
+        expect(manager.page.locator("#plan .notice")).to_have_count(0)
+        check_looks(manager.page, "study-setup")
+        for link in manager.create():
+            with translator(chromium) as editor:
+                responses = []
+                editor.page.on("requestfinished", responses.append)
+                editor.start(link)
+                for position in range(1, 9):
+                    editor.expect_open(position)
+                    shown = editor.text
+                    editor.append(right[len(shown) :])
+                    editor.confirm(4 if shown == right else 3 if shown else None)
+                    expect(editor.page.get_by_text("How much effort")).to_be_visible()
+                    editor.answer(1)
+                editor.wait_until_saved()
+                received = "".join(request.url + request.response().text() for request in responses)
+                assert "Count to six" in received
+                assert not any(system in received for system in missing)
+        measured = manager.exported("Measures")
+        manager.tab("Report")
+        expect(manager.page.locator("#answer")).to_contain_text("Alphasys", timeout=120_000)
+        check_looks(manager.page, "study-report")
+    assert set(Counter((row["translator"], row["system"]) for row in measured).values()) == {2}
+    assert len({(row["segment_id"], row["system"]) for row in measured}) == 32
+    edits = {(row["system"], row["hter_edits"]) for row in measured}
+    assert edits == {("Alphasys", "0"), ("Betasys", "1"), ("Gammasys", "3"), ("from scratch", "")}
+
+
+def test_a_researcher_reproduces_pets_published_table_from_its_log(chromium, server):
+    with first_manager(chromium, server) as manager:
+        page = manager.page
+        page.get_by_role("link", name="Import finished work").click()
+        page.get_by_label("Logs or an archive").set_input_files(public("pet/examples/antonio.per"))
+        page.get_by_label("Project name").fill("PET")
+        manager.click("Import")
+        expect(page.get_by_role("heading", name="By system")).to_be_visible(timeout=120_000)
+        manager.tab("Settings")
+        page.get_by_label("Tokens for HTER").select_option("tercom")
+        manager.click("Save and recompute")
+        expect(page.locator(".signature")).to_contain_text("tok:tercom")
+        measured = manager.exported("Measures")
+    table = public("pet/examples/antonio.table").read_text(encoding="utf-8")
+    published = list(csv.DictReader(io.StringIO(table), delimiter="\t", quoting=csv.QUOTE_NONE))
+    assert len(published) == 50
+    assert [float(row["hter"]) for row in measured] == pytest.approx(
+        [float(row["hter"]) for row in published], abs=5e-4
+    )
+    assert [int(row["time_ms"]) for row in measured] == [int(row["time"]) for row in published]
