@@ -185,6 +185,15 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("attachments_project_id_ix"), ["project_id"], unique=False)
 
     op.create_table(
+        "calibrations",
+        sa.Column("project_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("calibration", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("calibrations_project_id_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("project_id", name=op.f("calibrations_pk")),
+    )
+    op.create_table(
         "documents",
         sa.Column("project_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
@@ -257,6 +266,17 @@ def upgrade() -> None:
         )
 
     op.create_table(
+        "estimators",
+        sa.Column("project_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("training", sa.Text(), nullable=False),
+        sa.Column("stored_at", sa.DateTime(), nullable=False),
+        sa.Column("data", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("estimators_project_id_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("project_id", name=op.f("estimators_pk")),
+    )
+    op.create_table(
         "jobs",
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
@@ -300,6 +320,24 @@ def upgrade() -> None:
     with op.batch_alter_table("memory", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("memory_project_id_ix"), ["project_id"], unique=False)
 
+    op.create_table(
+        "predictions",
+        sa.Column("project_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("segment_number", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("system", sa.Text(), nullable=False),
+        sa.Column("hter", sa.Double(), nullable=False),
+        sa.Column("hter_low", sa.Double(), nullable=False),
+        sa.Column("hter_high", sa.Double(), nullable=False),
+        sa.Column("hter_mean", sa.Double(), nullable=False),
+        sa.Column("rating", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("rating_low", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("rating_high", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("seconds", sa.Double(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("predictions_project_id_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("project_id", "segment_number", "system", name=op.f("predictions_pk")),
+    )
     op.create_table(
         "segments",
         sa.Column("project_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
