@@ -2,6 +2,7 @@
 
 import asyncio
 import csv
+import gc
 import random
 import tempfile
 import time
@@ -80,7 +81,8 @@ class Typist:
     async def send(self, port: int, count: int) -> int | None:
         """How many events were acknowledged, or None. Those that were not go again next time."""
         body, taken, position, seq = self.batch(count)
-        head = b"POST /t/%b/events HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n"
+        head = b"POST /t/%b/events HTTP/1.1\r\nHost: localhost\r\n"
+        head += b"Content-Type: application/json\r\nContent-Length: %d\r\n\r\n"
         try:
             self._connection = self._connection or await asyncio.open_connection("127.0.0.1", port)
             reader, writer = self._connection
@@ -158,6 +160,7 @@ async def type_steadily(
 
 async def get_going(typists: Sequence[Typist], port: int) -> None:
     """Connects, and leaves each at another point of their segment, so that confirms come evenly."""
+    gc.freeze()  # Or the pauses of this process would count as the server's.
     lots = random.Random(2)
     for first in range(0, len(typists), 100):
         await asyncio.gather(*(one.send(port, lots.randint(1, 250)) for one in typists[first : first + 100]))

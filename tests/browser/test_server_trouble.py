@@ -24,7 +24,7 @@ def test_when_the_disk_takes_no_more_the_browser_keeps_its_work_and_sends_it_lat
         allow_files_of(1000)
         with editor.page.expect_response(lambda response: response.status == 503) as refused:
             editor.append(" lleno")
-        assert "the database cannot be used" in refused.value.json()["detail"]
+        assert "The database cannot be used" in refused.value.json()["detail"]
         expect(editor.page.locator("#saved")).to_have_text("Offline: kept in this browser")
         editor.confirm(3)
         assert work.keys(1) == ""

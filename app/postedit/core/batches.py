@@ -47,9 +47,12 @@ class _SavedWork(Struct):
 
 
 def read_json(data: bytes, shape: type[_Shape]) -> _Shape:
-    """Not with msgspec's parser, which rejects half a surrogate pair: a browser can send one."""
     try:
-        return msgspec.convert(json.loads(data), shape)
+        try:
+            return msgspec.json.decode(data, type=shape)
+        except ValueError:
+            # A browser can send half a surrogate pair, which only the slower parser takes.
+            return msgspec.convert(json.loads(data), shape)
     except (ValueError, RecursionError) as error:
         raise InputError(f"this is not what the editor sends: {error}") from None
 

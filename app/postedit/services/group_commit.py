@@ -11,6 +11,7 @@ from postedit.services.workbench import Workbench
 GROUP_WEIGHT = 20_000
 """In events. It bounds how long other writers wait."""
 _BATCH_WEIGHT = 10
+_PILING_UP = 20
 _WORTH_A_COMMIT = 30
 _GATHER_SECONDS = 0.015
 
@@ -40,6 +41,11 @@ class GroupCommit:
             raise outcome
         self.events += delivery.batch.size
         return outcome
+
+    async def caught_up(self) -> None:
+        """Where batches are piling up, waits until those have been written."""
+        if len(self._waiting) >= _PILING_UP:
+            await asyncio.wait([self._waiting[-1][1]], timeout=1)
 
     async def _write(self) -> None:
         while self._waiting:

@@ -12,7 +12,7 @@ from postedit.core.segments import File
 from postedit.core.unit_state import MILESTONES, unit_state
 from postedit.services.access import Grant, audit
 from postedit.services.workbench import Workbench
-from postedit.storage import editing, ingest
+from postedit.storage import editing, event_rows, ingest
 from postedit.storage.database import Transaction
 from postedit.storage.ingest import Hold, Target
 from postedit.storage.models.log import visit_id
@@ -151,7 +151,7 @@ class _Group:
     def write(self) -> None:
         tx = self.tx
         ingest.add_visits(tx, self.new_visits)
-        ingest.add_events(tx, self.events)
+        event_rows.add(tx, self.events)
         ingest.mark_closed(tx, self.closed)
         ingest.set_standing(tx, self.overtaken, "overtaken")
         latest = ingest.latest_visits(tx, self.turning.keys())

@@ -34,6 +34,11 @@ class Settings(BaseSettings):
         description="Encrypts the keys of MT services: 32 or more random characters, the same for every process. "
         "On SQLite, one is made in the home folder by default.",
     )
+    encoder: str = Field(
+        default="",
+        description="A multilingual encoder for estimates: a model of the Hugging Face hub, or a folder. "
+        "By default there is none, and nothing is downloaded.",
+    )
     session_hours: float = Field(default=12, gt=0, description="How long a sign-in lasts.")
     trusted_proxies: str = Field(
         default="127.0.0.1,::1",

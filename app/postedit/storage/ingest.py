@@ -1,6 +1,6 @@
 """The statements that store batches. Each serves a whole group of them at once."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from datetime import datetime, timedelta
 from itertools import groupby
 from operator import itemgetter
@@ -8,11 +8,10 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Row, Select, bindparam, func, or_, select, update
 
-from postedit.core.batches import VISITS_PER_TURN, SentEvent
+from postedit.core.batches import VISITS_PER_TURN
 from postedit.core.events import Event
 from postedit.core.unit_state import AIDS, MILESTONES, Milestones
 from postedit.storage.database import Transaction, insert_many
-from postedit.storage.models.base import storable
 from postedit.storage.models.log import EventRow, Turn, VisitRow
 from postedit.storage.models.projects import Project
 from postedit.storage.models.work import Assignment, UnitRow
@@ -20,14 +19,6 @@ from postedit.storage.models.work import Assignment, UnitRow
 _SEEN_EVERY = timedelta(seconds=5)
 _IDS_AT_ONCE = 10_000
 _PLANS_TO_AVOID = ("enable_seqscan", "enable_hashjoin", "enable_mergejoin", "jit")
-
-_COLUMNS = 'events (visit_id, seq, ms, kind, name, text, removed, "offset", head)'
-# Plain SQL, because SQLAlchemy's work on each row's parameters takes longer than the insert itself.
-_INSERT_ROWS = f"INSERT INTO {_COLUMNS} VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING"
-_INSERT_COLUMNS = (
-    f"INSERT INTO {_COLUMNS} SELECT * FROM unnest(%b::int8[], %b::int4[], %b::int8[], %b::text[], "
-    "%b::text[], %b::text[], %b::text[], %b::int8[], %b::int8[]) ON CONFLICT DO NOTHING"
-)
 
 
 class Hold(NamedTuple):
@@ -134,32 +125,6 @@ def has_events(tx: Transaction, visit_id: int, seqs: Collection[int]) -> bool:
 
 def add_visits(tx: Transaction, rows: Iterable[dict[str, Any]]) -> None:
     insert_many(tx, VisitRow, rows)
-
-
-def add_events(tx: Transaction, visits: Iterable[tuple[int, Sequence[SentEvent]]]) -> None:
-    """An event that is already there stays as it is."""
-    rows = [
-        (
-            visit,
-            seq,
-            ms,
-            kind,
-            name and storable(name),
-            text and storable(text),
-            gone and storable(gone),
-            offset,
-            head,
-        )
-        for visit, events in visits
-        for seq, ms, kind, name, text, gone, offset, head in events
-    ]
-    if not rows:
-        return
-    connection = tx.connection()
-    if connection.dialect.name == "sqlite":
-        connection.exec_driver_sql(_INSERT_ROWS, rows)
-    else:
-        connection.exec_driver_sql(_INSERT_COLUMNS, tuple(map(list, zip(*rows, strict=True))))
 
 
 def lock_units(tx: Transaction, unit_ids: Collection[int]) -> None:

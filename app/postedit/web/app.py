@@ -15,6 +15,7 @@ from postedit.version import __version__
 from postedit.web import api, errors, pages, translator
 from postedit.web.dependencies import bearer, check_csrf
 from postedit.web.guards import Guards
+from postedit.web.intake import Intake
 from postedit.web.metrics import Metrics
 
 
@@ -32,9 +33,8 @@ def create_app(bench: Workbench) -> FastAPI:
         # Its spans would hold the secrets of personal links, and an environment variable could send them off.
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
-    app.state.bench, app.state.group_commit = bench, GroupCommit(bench)
-    metrics = Metrics(bench, app.state.group_commit)
-    # Translators' requests are by far the most frequent, so their routes are tried first.
+    app.state.bench, commits = bench, GroupCommit(bench)
+    metrics = Metrics(bench, commits)
     for router in routers_of(translator):
         app.include_router(router, include_in_schema=False)
     for router in routers_of(pages):
@@ -44,6 +44,7 @@ def create_app(bench: Workbench) -> FastAPI:
     app.add_api_route("/metrics", metrics.answer, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=paths.BUNDLES))
     errors.handle_in(app)
+    app.add_middleware(Intake, commits=commits, root=bench.settings.root_path)
     app.add_middleware(Guards, bench=bench, metrics=metrics)
     return app
 

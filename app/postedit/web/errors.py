@@ -10,7 +10,7 @@ from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse, Response
 
 from postedit.core import errors
-from postedit.web.templating import page, redirect
+from postedit.web.templating import page, redirect, sentence
 
 STATUS: dict[type[errors.PosteditError], int] = {
     errors.NotSignedInError: 401,
@@ -62,6 +62,12 @@ def handle_in(app: FastAPI) -> None:
         response = _answer(request, error.status_code, error.detail)
         response.headers.update(error.headers or {})
         return response
+
+
+def for_editor(error: errors.PosteditError) -> Response:
+    """Marks our own refusals, which the editor must tell from a proxy's errors and from passing trouble."""
+    kind = "detail" if isinstance(error, errors.UnavailableError) else "refusal"
+    return JSONResponse({kind: sentence(str(error).encode(errors="replace").decode())}, status_of(error))
 
 
 def fault(request: Request, reference: str) -> Response:

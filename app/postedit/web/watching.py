@@ -9,13 +9,13 @@ from typing import Any
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from postedit.web import errors
+from postedit.web import errors, intake
 from postedit.web.metrics import Metrics
 
 log = logging.getLogger(__name__)
 
 _METHODS = frozenset({"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"})
-_ROUTINE = frozenset({"/t/{token}/events", "/health", "/metrics", "/static"})
+_ROUTINE = frozenset({intake.ROUTE, "/health", "/metrics", "/static"})
 """Logged only when they fail."""
 
 
@@ -55,6 +55,8 @@ def _method(scope: Scope) -> str:
 
 
 def _route(scope: Scope) -> str:
+    if "route_path" in scope:
+        return str(scope["route_path"])
     route: str = getattr(scope.get("route"), "path", "")
     path = scope["path"].removeprefix(scope.get("app_root_path", scope.get("root_path", "")))
     if route and path.startswith("/api/") and not route.startswith("/api/"):

@@ -8,36 +8,28 @@ from fastapi import APIRouter, Depends, Header, Path, Query, Request
 from fastapi.routing import APIRoute
 from starlette.responses import Response
 
-from postedit.core.batches import read_batch, read_json
-from postedit.core.errors import PosteditError, UnavailableError
+from postedit.core.batches import read_json
+from postedit.core.errors import PosteditError
 from postedit.services import editing, look_ups
-from postedit.services.ingest import Delivery
 from postedit.web.dependencies import Bench
-from postedit.web.errors import status_of
-from postedit.web.templating import sentence
+from postedit.web.errors import for_editor
 
 Position = Annotated[int | None, Query(ge=0, le=2**53)]
 
 
-def _json(value: object, status: int = 200) -> Response:
-    return Response(msgspec.json.encode(value), status, media_type="application/json")
+def _json(value: object) -> Response:
+    return Response(msgspec.json.encode(value), media_type="application/json")
 
 
 class _EditorRoute(APIRoute):
-    """Marks our own refusals, which the editor must tell from a proxy's errors and from passing trouble."""
-
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
 
         async def answer(request: Request) -> Response:
             try:
                 return await handle(request)
-            except UnavailableError:
-                raise
             except PosteditError as error:
-                return _json(
-                    {"refusal": sentence(str(error).encode(errors="replace").decode())}, status_of(error)
-                )
+                return for_editor(error)
 
         return answer
 
@@ -49,13 +41,6 @@ async def _body(request: Request) -> bytes:
 Body = Annotated[bytes, Depends(_body)]
 
 router = APIRouter(prefix="/t/{token}", route_class=_EditorRoute)
-
-
-@router.post("/events")
-async def store_events(request: Request) -> Response:
-    # It declares no parameters, because resolving them would cost more than the rest of the request.
-    delivery = Delivery(request.path_params["token"], read_batch(await request.body()))
-    return _json(await request.app.state.group_commit.submit(delivery))
 
 
 @router.post("/turn")
