@@ -59,11 +59,14 @@ export class Card {
   }
 
   /** @param {Unit} unit */
-  showBadges({ practice, mode, match_rate, answers }) {
+  showBadges({ practice, mode, match_rate, predicted_rating, answers }) {
     const labels = [
       practice && "Practice: not counted",
       mode === "translate" && "Translate from scratch",
       match_rate !== undefined && `${Math.round(match_rate)} % match`,
+      // In words, since a project may show the scale's numbers reversed.
+      predicted_rating !== undefined &&
+        `Predicted: ${["translate anew", "hard to edit", "easy to edit", "needs no editing"][predicted_rating - 1]}`,
       answers?.revisit && "⚑ Marked to revisit",
     ];
     part("badges").replaceChildren(

@@ -41,6 +41,7 @@
  * @property {string[]} [notes]
  * @property {number} [max_length]
  * @property {number} [match_rate]
+ * @property {number} [predicted_rating]
  * @property {Record<string, string>} [tags]
  * @property {Record<string, string>} [answers]
  * @property {boolean} [practice]

@@ -11,7 +11,7 @@ from postedit.core.events import Visit
 from postedit.core.replay import replay
 from postedit.core.units import Mode
 from postedit.services.links import Link
-from postedit.storage import editing, logs
+from postedit.storage import editing, estimates, logs
 from postedit.storage.database import Transaction
 from postedit.storage.models.projects import SegmentDetails
 
@@ -31,6 +31,7 @@ class UnitView(Struct, omit_defaults=True):
     notes: tuple[str, ...] | None = None
     max_length: int | None = None
     match_rate: float | None = None
+    predicted_rating: int | None = None
     tags: Mapping[str, str] | None = None
     answers: Mapping[str, str] | None = None
     practice: bool = False
@@ -48,6 +49,8 @@ def views_of(tx: Transaction, link: Link, rows: editing.UnitRows) -> list[UnitVi
         (row.id, row.segment_number) for row in rows if task.offer_all_drafts and row.mode == "post-edit"
     ]
     drafts = editing.offered_drafts(tx, link.project, choosing) if choosing else {}
+    shown = task.show_predictions and not task.offer_all_drafts
+    predicted = estimates.predicted_ratings(tx, [row.id for row in rows]) if shown else {}
     views = []
     for row in rows:
         details, own = row.details or SegmentDetails(), visits.get(row.id, [])
@@ -69,6 +72,7 @@ def views_of(tx: Transaction, link: Link, rows: editing.UnitRows) -> list[UnitVi
                 notes=details.notes or None,
                 max_length=details.max_length,
                 match_rate=details.match_rate,
+                predicted_rating=predicted.get(row.id),
                 tags=details.tags or None,
                 answers=row.answers,
                 practice=row.practice,

@@ -47,7 +47,7 @@ def signature(options: MeasureOptions, rule: RatingRule = DEFAULT_RULE) -> str:
         "case": "mixed" if options.case_sensitive else "lc",
         "ref": "mt" if options.mt_as_reference else "post-edit",
         "lang": options.target_lang or "own",
-        "rule": f"{rule.name}({'/'.join(f'{threshold:.12g}' for threshold in rule.thresholds)})",
+        "rule": rule.signature,
         "icu": icu4py.icu_version,
         "snowball": Stemmer.version(),
     }

@@ -32,6 +32,8 @@ class NewQuote:
     test_id: int | None = None
     """An agreed test, whose coefficient takes the place of that in the terms."""
     roles: Mapping[str, str] = field(default_factory=dict)
+    model_of: int | None = None
+    """A project whose model of effort predicts the hours."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +77,13 @@ def make_quote(
             terms, coefficient=Decimal(price.coefficient), baseline=test.timing.baseline or terms.baseline
         )
         prospect = Prospect(prospect.lines, Decimal(str(price.speed_coefficient)), test.timing.post_edited)
+    if new.model_of is not None:
+        from postedit.services.estimates.learning import predicted_lines
+
+        share = catalogue.priced(test).verdict.share_in_segments if test and test.timing else None
+        grant = access.grant(bench, actor, new.model_of)
+        lines = predicted_lines(bench, grant, segments, prospect.lines, share)
+        prospect = replace(prospect, lines=tuple(lines))
     bill = Bill(
         is_quote=True,
         title=new.title,

@@ -125,13 +125,18 @@ async def create_quote(
     test_id: Annotated[
         Key | None, Form(description="An agreed test, whose coefficient is then used.")
     ] = None,
+    model_of: Annotated[Key | None, Form(description="A project whose model predicts the hours.")] = None,
     roles: Roles = "",
     wait: Wait = DEFAULT_WAIT,
 ) -> Response:
     """Quote for new files. The job's `result` has the `bill_id`."""
     try:
         new = NewQuote(
-            title, TypeAdapter(Terms).validate_json(terms, extra="forbid"), test_id, roles_from(roles)
+            title,
+            TypeAdapter(Terms).validate_json(terms, extra="forbid"),
+            test_id,
+            roles_from(roles),
+            model_of,
         )
     except ValidationError as error:
         first = error.errors()[0]

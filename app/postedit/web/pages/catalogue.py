@@ -6,6 +6,7 @@ from starlette.responses import Response
 
 from postedit.core.errors import InputError
 from postedit.services import naming
+from postedit.services.estimates.project import reachable
 from postedit.services.pricing import bills, calculator, catalogue
 from postedit.services.pricing.bills import NewQuote
 from postedit.web import price_forms, setup_form
@@ -72,6 +73,7 @@ def new_quote_page(request: Request, bench: Bench, actor: Manager, test: str = "
         "pricing/new_quote.html",
         prices=catalogue.prices(bench),
         chosen=test,
+        modelled=reachable(bench, actor, with_model=True),
         blank=price_forms.BLANK_TERMS,
     )
 
@@ -80,7 +82,12 @@ def new_quote_page(request: Request, bench: Bench, actor: Manager, test: str = "
 async def make_quote(
     request: Request, bench: Bench, actor: Manager, form: WholeForm, files: list[UploadFile]
 ) -> Response:
-    new = NewQuote(setup_form.text(form, "title"), price_forms.terms(form), price_forms.key(form, "test_id"))
+    new = NewQuote(
+        setup_form.text(form, "title"),
+        price_forms.terms(form),
+        price_forms.key(form, "test_id"),
+        model_of=price_forms.key(form, "model_of"),
+    )
     return await follow(
         request, await run_in_threadpool(lambda: bills.start_quote(bench, actor, new, uploaded(files)))
     )

@@ -1,0 +1,98 @@
+"""The optional multilingual encoder, which reads a source and its MT together. It is never fine-tuned."""
+
+import hashlib
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import PurePath
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from postedit.analysis.estimates.counts import changed
+from postedit.core.errors import InputError
+from postedit.core.progress import Progress, silent
+from postedit.core.words import plain
+
+MOST_PIECES = 256
+"""Of a source and its MT together."""
+_BATCH = 32
+_DEPTH = 0.75
+"""The share of the layers that is run. The last ones serve the task of pre-training."""
+
+
+@dataclass(frozen=True)
+class States:
+    """A row for each word piece. A text with none has one row of zeros."""
+
+    source: NDArray[np.float16]
+    mt: NDArray[np.float16]
+
+
+class Encoder:
+    def __init__(self, name: str) -> None:
+        """`name` is a model of the Hugging Face hub, or a folder. Its weights must be safetensors."""
+        try:
+            import torch
+            import transformers
+        except ImportError:
+            raise InputError("an encoder needs the optional extra: pip install 'postedit[encoder]'") from None
+        logging.getLogger("transformers").setLevel(logging.ERROR)
+        library: Any = transformers
+        library.utils.logging.disable_progress_bar()
+        # bfloat16 is several times quicker on a processor that has it, and far slower on others.
+        dtype = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+        try:
+            config = library.AutoConfig.from_pretrained(name, trust_remote_code=False)
+            config.num_hidden_layers = max(1, round(config.num_hidden_layers * _DEPTH))
+            self._pieces = library.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+            self._model = library.AutoModel.from_pretrained(
+                name, config=config, dtype=dtype, use_safetensors=True, trust_remote_code=False
+            ).eval()
+        except (OSError, ValueError, AttributeError) as error:
+            cause = str(error).strip().partition("\n")[0]
+            raise InputError(f"the encoder {name!r} could not be loaded: {cause}") from None
+        if config.is_encoder_decoder or self._pieces.pad_token is None:
+            raise InputError(f"{name!r} is not a text encoder like FacebookAI/xlm-roberta-base")
+        self.name = PurePath(name).name
+        sample = self._model.get_input_embeddings().weight[:1000].detach().to(torch.bfloat16).float().numpy()
+        self.fingerprint = hashlib.sha256(sample.tobytes()).hexdigest()[:16]
+        """The same wherever the weights came from."""
+
+    def states(self, sources: Sequence[str], mt: Sequence[str], progress: Progress = silent) -> list[States]:
+        import torch
+
+        pairs = [(plain(source), plain(draft)) for source, draft in zip(sources, mt, strict=True)]
+        found: dict[tuple[str, str], States] = {}
+        waiting = sorted(dict.fromkeys(pairs), key=lambda pair: len(pair[0]) + len(pair[1]))
+        for start in range(0, len(waiting), _BATCH):
+            progress(start, len(waiting))
+            batch = waiting[start : start + _BATCH]
+            pieces = self._pieces(
+                *map(list, zip(*batch, strict=True)),
+                truncation=True,
+                max_length=MOST_PIECES,
+                padding=True,
+                return_tensors="pt",
+            )
+            with torch.inference_mode():
+                states = self._model(**pieces).last_hidden_state.to(torch.float16).numpy()
+            for row, pair in enumerate(batch):
+                sides = np.array(pieces.sequence_ids(row))
+                texts = (states[row][sides == side] for side in (0, 1))
+                found[pair] = States(*(text if len(text) else 0 * states[row][:1] for text in texts))
+        return [found[pair] for pair in pairs]
+
+    def edited(
+        self, mt: Sequence[str], post_edits: Sequence[str], states: Sequence[States]
+    ) -> list[NDArray[np.bool_]]:
+        """For each row of `States.mt`, whether the translator changed that piece."""
+        before, after = (
+            self._pieces(list(map(plain, texts)), add_special_tokens=False)["input_ids"]
+            for texts in (mt, post_edits)
+        )
+        return [
+            changed(old or [0], new)[: len(each.mt)]
+            for old, new, each in zip(before, after, states, strict=True)
+        ]

@@ -1,0 +1,112 @@
+"""A model of effort, and its check on held-out sources."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+from scipy.special import ndtri, stdtrit
+
+from postedit.analysis.estimates.features import Drafts, Examples, Knowledge
+from postedit.analysis.estimates.folds import folds, standard_error
+from postedit.analysis.estimates.predictor import Estimates, Predictor
+from postedit.analysis.statistics import CONFIDENCE, Codes, Floats, renumbered
+from postedit.analysis.statistics.correlation import pearson
+from postedit.core.estimates import COVERAGE, PACE, RATING, Quality, Spread
+from postedit.core.progress import Progress, silent
+
+_CHECK_FOLDS = 5
+_ENOUGH_HELD = 1000
+"""No further fold is held out once each target has been tried on this many units."""
+_FEWEST_TIMED = 10
+"""Units from which a translator's own pace is taken."""
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """A row for each finished unit."""
+
+    examples: Examples
+    targets: Mapping[str, Floats]
+    """NaN where a unit lacks the value."""
+    words: Floats
+    translators: Codes
+
+    def take(self, rows: Codes) -> "Lesson":
+        targets = {name: values[rows] for name, values in self.targets.items()}
+        return Lesson(self.examples.take(rows), targets, self.words[rows], self.translators[rows])
+
+
+@dataclass(frozen=True)
+class Model:
+    knowledge: Knowledge
+    predictors: dict[str, Predictor]
+
+    @classmethod
+    def fit(cls, lesson: Lesson, seed: int) -> "Model":
+        knowledge, features = Knowledge.fit(lesson.examples, seed)
+        groups = lesson.examples.groups
+        predictors = {
+            name: Predictor.fit(
+                features, groups, values, lesson.words if name == PACE else None, name == RATING, seed
+            )
+            for name, values in lesson.targets.items()
+        }
+        return cls(knowledge, predictors)
+
+    def __call__(self, drafts: Drafts) -> dict[str, Estimates]:
+        features = self.knowledge.features(drafts)
+        return {name: predictor(features) for name, predictor in self.predictors.items()}
+
+
+def check(
+    lesson: Lesson, seed: int, progress: Progress = silent
+) -> tuple[tuple[Quality, ...], Spread | None]:
+    """Trains on four fifths of the sources and tries the rest, in turn, with nothing carried over."""
+    groups = lesson.examples.groups
+    fewest = min(np.count_nonzero(~np.isnan(values)) for values in lesson.targets.values())
+    rounds = min(_CHECK_FOLDS, math.ceil(_ENOUGH_HELD * _CHECK_FOLDS / fewest))
+    tried = {name: np.full((5, len(groups)), np.nan) for name in lesson.targets}
+    for done, (learn, held) in enumerate(islice(folds(groups, _CHECK_FOLDS, seed), rounds)):
+        progress(done, rounds + 1)
+        part = lesson.take(learn)
+        for name, estimates in Model.fit(part, seed)(lesson.examples.drafts.take(held)).items():
+            tried[name][:4, held], tried[name][4, held] = estimates, np.nanmedian(part.targets[name])
+    progress(rounds, rounds + 1)
+    quality, spread = [], None
+    for name, values in lesson.targets.items():
+        rows = np.flatnonzero(~np.isnan(values + tried[name][0]))
+        low, median, high, mean, constant = tried[name][:, rows]
+        true = values[rows]
+        errors, constant_errors = np.abs(true - median), np.abs(true - constant)
+        gains, r = constant_errors - errors, pearson(true, median)
+        better = gains.mean() > ndtri((1 + CONFIDENCE) / 2) * standard_error(gains, groups[rows]) + 1e-9
+        held_within = (low - 1e-9 <= true) & (true <= high + 1e-9)
+        quality.append(
+            Quality(
+                name,
+                len(rows),
+                float(errors.mean()),
+                float(constant_errors.mean()),
+                bool(better),
+                None if math.isnan(r) else r,
+                float(held_within.mean()),
+            )
+        )
+        if name == PACE:
+            words = lesson.words[rows]
+            spread = _spread(true * words, mean * words, groups[rows], renumbered(lesson.translators[rows]))
+    return tuple(quality), spread
+
+
+def _spread(taken: Floats, expected: Floats, groups: Codes, translators: Codes) -> Spread:
+    """The translators' part is a prediction interval for one more of them."""
+    upper, misses = (1 + COVERAGE) / 2, taken - expected
+    segment = math.sqrt((misses**2).sum() / (expected**2).sum())
+    shared = ndtri(upper) * standard_error(misses, groups) / expected.mean()
+    paces = np.log(np.bincount(translators, taken) / np.bincount(translators, expected))
+    paces = paces[np.bincount(translators) >= _FEWEST_TIMED]
+    if (count := len(paces)) > 1:
+        shared = math.hypot(shared, stdtrit(count - 1, upper) * paces.std(ddof=1) * math.sqrt(1 + 1 / count))
+    return Spread(float(ndtri(upper) * segment), float(shared))

@@ -1,0 +1,172 @@
+"""What marks raw MT, whether it still shows after post-editing, and how closely word order follows the source."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+import polars as pl
+
+from postedit.analysis.estimates.folds import source_groups
+from postedit.analysis.estimates.telling import tell_apart, with_interval
+from postedit.analysis.estimates.word_order import Links, aligned, fragmentation, parsed
+from postedit.analysis.estimates.words import MOST_TOKENS, tokens_of
+from postedit.analysis.report import headings as h
+from postedit.analysis.report.study import Study
+from postedit.core.results import Block, Heading, Need, ResultTable, Rows, shown
+from postedit.core.segments import FROM_SCRATCH
+
+FEWEST_SOURCES = 50
+FEWEST_TO_ALIGN = 200
+MOST_UNITS = 2000
+_MOST_CHARACTERS = 300_000
+_MOST_WORD_PAIRS = 400_000
+_NAMES = {"mt": "MT", "post_edit": "post-edit", "reference": "independent translation"}
+_ALIGNMENTS = {"mt": "mt", "post_edit": "pe|post.?edit", "reference": "ref|reference"}
+
+
+def blocks(study: Study) -> Iterator[Block]:
+    units = _sample(study)
+    tokens = {
+        name: [[word.lower() for word in text] for text in tokens_of(units[name].fill_null("").to_list())]
+        for name in ("source", *_NAMES)
+    }
+    yield from _classifiers(units, tokens)
+    yield from _word_order(units, tokens)
+
+
+def _sample(study: Study) -> pl.DataFrame:
+    """Edited units of one target language. Where there is no reference, work from scratch stands in."""
+    units = study.post_edits.drop_nulls(["source", "mt", "post_edit"]).filter(
+        pl.col("mt") != pl.col("post_edit")
+    )
+    if units["target_lang"].n_unique() > 1:
+        units = units.filter(pl.col("target_lang").eq_missing(units["target_lang"].mode().sort()[0]))
+    scratch = (
+        study.units.filter(pl.col("system") == FROM_SCRATCH)
+        .drop_nulls("post_edit")
+        .unique(["source", "target_lang"], keep="first", maintain_order=True)
+        .select("source", "target_lang", _scratch="post_edit")
+    )
+    units = units[np.random.default_rng(0).permutation(units.height)]
+    units = units.join(scratch, ["source", "target_lang"], "left", nulls_equal=True, maintain_order="left")
+    units = units.with_columns(reference=pl.coalesce("reference", "_scratch"))
+    units = units.sort(pl.col("reference").is_null(), maintain_order=True).head(MOST_UNITS)
+    longest = pl.max_horizontal(pl.col("source", *_NAMES).str.len_chars())
+    return units.filter(longest.cum_sum() <= _MOST_CHARACTERS)
+
+
+def _classifiers(units: pl.DataFrame, tokens: dict[str, list[list[str]]]) -> Iterator[Block]:
+    groups, rows, tables = source_groups(units["source"].to_list()), Rows(), []
+    for first, second in (("mt", "post_edit"), ("post_edit", "reference")):
+        one, other = _NAMES[first], _NAMES[second]
+        pairs = zip(tokens[first], tokens[second], strict=True)
+        at = [row for row, (left, right) in enumerate(pairs) if left and right and left != right]
+        if (count := len(set(groups[at]))) < FEWEST_SOURCES:
+            yield Need(
+                f"Telling the {one} from the {other} needs {FEWEST_SOURCES} edited sources for which those two "
+                f"texts differ; there are {count}."
+            )
+            continue
+        source, left, right = ([tokens[name][row] for row in at] for name in ("source", first, second))
+        found = tell_apart(source, left, right, groups[at])
+        accuracy, low, _ = found.accuracy
+        yield (
+            f"A classifier tells the {one} from the {other} in {shown(accuracy, 'percent')} of texts, which is "
+            f"{'better' if low > 0.5 else 'no better'} than chance."
+        )
+        rows.append((one, other, len(at), *found.accuracy, *found.paired_accuracy))
+        headings = (
+            Heading("feature", "Feature"),
+            Heading("points_to", "Points to"),
+            h.number("weight", "Weight", 3),
+            h.count("in_first", f"Texts: {one}"),
+            h.count("in_second", f"Texts: {other}"),
+        )
+        marks = [
+            (m.feature, one if m.weight > 0 else other, abs(m.weight), m.in_first, m.in_second)
+            for m in found.marks
+        ]
+        note = "" if low > 0.5 else "The classifier is no better than chance, so these may be noise."
+        tables.append(
+            ResultTable(f"marks_{first}", f"What tells the {one} from the {other}", headings, marks, note)
+        )
+    if rows:
+        yield ResultTable(
+            "classifiers",
+            "Telling the texts apart",
+            (
+                h.FIRST,
+                h.SECOND,
+                h.count("pairs", "Pairs"),
+                h.percent("accuracy", "One text"),
+                *h.interval(style="percent"),
+                h.percent("paired_accuracy", "Which of the two"),
+                *h.interval("paired_", "percent"),
+            ),
+            rows,
+            f"Five folds by source, on a seeded sample of at most {MOST_UNITS:,} edited units of the commonest "
+            "target language. Chance is 50 %.",
+        )
+    yield from tables
+
+
+def _word_order(units: pl.DataFrame, tokens: dict[str, list[list[str]]]) -> Iterator[Block]:
+    groups = source_groups(units["source"].to_list())
+    columns = {
+        name: column
+        for name, words in _ALIGNMENTS.items()
+        for column in units.columns
+        if re.search(rf"(?i)(^|[\W_])({words})[\W_]?align", column)
+    }
+    links: dict[str, list[Links]] = {}
+    if columns:
+        at = np.flatnonzero(
+            units.select(pl.all_horizontal(pl.col(*columns.values()).is_not_null())).to_series()
+        )
+        for name, column in columns.items():
+            read = list(map(parsed, units[column][at]))
+            if None in read:
+                segment = units["segment_id"][int(at[read.index(None)])]
+                yield Need(
+                    f"Word order needs links such as 0-0 1-2; segment {segment} has something else in {column}."
+                )
+                return
+            links[name] = [each or [] for each in read]
+        how, fewest = "the alignments that came with the data", 2
+    else:
+        names = [name for name in _NAMES if name != "reference" or units[name].count() >= FEWEST_TO_ALIGN]
+        sizes = np.minimum([list(map(len, tokens[name])) for name in ("source", *names)], MOST_TOKENS)
+        at = np.sort(np.unique(groups, return_index=True)[1])
+        at = at[sizes[:, at].all(axis=0)]
+        at = at[
+            : max(
+                FEWEST_TO_ALIGN, np.count_nonzero(np.cumsum(sizes[0, at] * sizes[1, at]) <= _MOST_WORD_PAIRS)
+            )
+        ]
+        how, fewest = (
+            "links learnt from these texts alone, which are rough: compare the rows, not studies",
+            FEWEST_TO_ALIGN,
+        )
+        for name in names if len(at) >= fewest else ():
+            links[name] = aligned(*([tokens[side][row] for row in at] for side in ("source", name)))
+    if len(at) < fewest:
+        yield Need(
+            f"Word order needs {FEWEST_TO_ALIGN} edited sources, or word alignments in the columns mt_alignment, "
+            f"post_edit_alignment and reference_alignment; there are {len(at)}."
+        )
+        return
+    yield ResultTable(
+        "word_order",
+        "How far word order departs from the source",
+        (
+            Heading("text", "Text"),
+            h.UNITS,
+            h.number("fragmentation", "Chunk fragmentation", 3),
+            *h.interval(digits=3),
+        ),
+        [
+            (_NAMES[name], len(at), *with_interval(np.array(list(map(fragmentation, found))), groups[at]))
+            for name, found in links.items()
+        ],
+        f"The mean over the same edited units; 0 keeps the source's order (Neubig et al. 2012). On {how}.",
+    )

@@ -1,0 +1,82 @@
+"""`postedit estimate`."""
+
+from pathlib import Path
+
+import click
+
+from postedit.cli.inputs import input_files
+from postedit.cli.measure_options import measure_options
+from postedit.cli.streams import EXISTING_FILE, output_option, progress_bar, write_bytes, write_table
+from postedit.core.options import MeasureOptions
+from postedit.core.segments import File
+
+
+@click.command("estimate")
+@input_files
+@click.option(
+    "--train",
+    multiple=True,
+    type=EXISTING_FILE,
+    help="Finished work to learn from: a table with source, mt and post_edit, or logs. Repeat it for several files.",
+)
+@click.option("--model", type=EXISTING_FILE, help="A saved model, in place of --train.")
+@click.option("--save", type=click.Path(dir_okay=False, path_type=Path), help="Save the model to this file.")
+@click.option("--also", multiple=True, metavar="COLUMN", help="Also predict this column of numbers.")
+@click.option(
+    "--encoder",
+    default="",
+    envvar="POSTEDIT_ENCODER",
+    metavar="NAME",
+    help="A multilingual encoder, from the Hugging Face hub or a folder. It needs the extra postedit[encoder].",
+)
+@click.option("--seed", type=click.IntRange(0, 2**31), default=0, metavar="N", help="Seeds the training.")
+@measure_options
+@output_option
+def command(
+    files: list[File],
+    roles: dict[str, str],
+    train: tuple[Path, ...],
+    model: Path | None,
+    save: Path | None,
+    also: tuple[str, ...],
+    encoder: str,
+    seed: int,
+    options: MeasureOptions,
+    output: Path | None,
+) -> None:
+    """Predict the effort of post-editing, from source and MT alone.
+
+    Gives the rows of FILE with hter_predicted, rating_predicted and, where the finished work has times,
+    seconds_per_word_predicted, each with an 80 % interval. How well the model did on held-out work goes to
+    standard error.
+    """
+    if bool(train) == bool(model):
+        raise click.UsageError("Give either --train or --model.")
+    if not files and not save:
+        raise click.UsageError("Name the file to estimate, or --save the model.")
+
+    from postedit.analysis.estimates import model_file
+    from postedit.services.estimates.files import estimate, model_from
+    from postedit.services.files import documents_in, load
+
+    # Only the finished work has post-edits, ratings and times.
+    of_new = {name: role for name, role in roles.items() if role not in ("post_edit", "rating", "translator")}
+    documents = documents_in(files, of_new, "", options.target_lang) if files else []
+    of_old = {name: role for name, role in roles.items() if name not in {file.name for file in files}}
+    with progress_bar("Training") as progress:
+        if model:
+            trained = model_file.unpacked(load([model])[0])
+        else:
+            trained = model_from(load(train), of_old, options, encoder, also, seed, progress)
+    for line in (*(quality.sentence for quality in trained.training.quality), *trained.training.remarks):
+        click.echo(line, err=True)
+    if save:
+        write_bytes([model_file.packed(trained)], save)
+    if documents:
+        with progress_bar("Estimating") as progress:
+            table, outlook = estimate(trained, documents, encoder, progress)
+        write_table(table, output)
+        for total in outlook.totals:
+            if total.hours:
+                hours = f"{total.hours:.2f} hours ({total.hours_low:.2f} to {total.hours_high:.2f})"
+                click.echo(f"{total.system}: {hours} for {total.words:,} words.", err=True)

@@ -1,0 +1,142 @@
+"""Training on files and estimating files, with no database."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from heapq import nlargest
+
+import numpy as np
+
+from postedit.analysis.estimates import model_file
+from postedit.analysis.estimates.encoder import Encoder
+from postedit.analysis.estimates.training import Trained, train
+from postedit.core.errors import InputError
+from postedit.core.estimates import HARDEST, HTER, PACE, RATING, Hard, Outlook, Prediction, Sums, Total
+from postedit.core.options import MeasureOptions
+from postedit.core.progress import Progress, silent
+from postedit.core.segments import Document, File
+from postedit.core.tables import Cell, Column, Table
+from postedit.core.words import count_words
+from postedit.services.files import segments_table
+from postedit.services.report_input import read_input
+
+Cells = dict[str, float | int]
+
+
+@lru_cache(maxsize=1)
+def encoder_named(name: str) -> Encoder | None:
+    """Only the operator gives this name: never a request, and never a model's file."""
+    return Encoder(name) if name else None
+
+
+def model_from(
+    files: Sequence[File],
+    roles: Mapping[str, str],
+    options: MeasureOptions,
+    encoder: str = "",
+    also: Sequence[str] = (),
+    seed: int = 0,
+    progress: Progress = silent,
+) -> Trained:
+    """The files are finished work, or one saved model."""
+    if saved := [file for file in files if file.data.startswith(model_file.MAGIC)]:
+        if len(files) > 1:
+            raise InputError("give a saved model alone, or finished work without one", file=saved[0].name)
+        return model_file.unpacked(saved[0])
+    found, loaded = read_input(files, roles, "", options, silent), encoder_named(encoder)
+    try:
+        return train(found.measures, found.signature, also, loaded, seed, progress)
+    except InputError as error:
+        raise InputError(str(error), file=", ".join(file.name for file in files)) from None
+
+
+def predict(
+    trained: Trained, sources: Sequence[str], mt: Sequence[str], encoder: str, progress: Progress = silent
+) -> list[Cells]:
+    """For each draft, its cells by the names of `columns_of`."""
+    loaded = encoder_named(encoder) if trained.encoder_fingerprint else None
+    cells: list[Cells] = []
+    for batch in trained.estimates(sources, mt, loaded, progress):
+        columns = {}
+        for name, found in batch.items():
+            kind = int if name == RATING else float
+            for suffix, values in (("predicted", found.median), ("low", found.low), ("high", found.high)):
+                columns[f"{name}_{suffix}"] = values.round(4).astype(kind).tolist()
+        columns["hter_mean"] = batch[HTER].mean.round(4).tolist()
+        if PACE in batch:
+            # A segment with no word in it still has to be looked at.
+            words = np.maximum(list(map(count_words, sources[len(cells) :][: len(batch[PACE].mean)])), 1)
+            columns["seconds_expected"] = (batch[PACE].mean * words).round(1).tolist()
+        cells += (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
+    return cells
+
+
+def prediction_of(cells: Cells) -> Prediction:
+    return Prediction(
+        cells["hter_predicted"],
+        cells["hter_low"],
+        cells["hter_high"],
+        cells["hter_mean"],
+        int(cells["rating_predicted"]),
+        int(cells["rating_low"]),
+        int(cells["rating_high"]),
+        cells.get("seconds_expected"),
+    )
+
+
+def columns_of(trained: Trained) -> Iterator[Column]:
+    for name in trained.model.predictors:
+        kind = int if name == RATING else float
+        yield Column(f"{name}_predicted", kind, "The median of what is expected.")
+        yield Column(f"{name}_low", kind, "The lower end of the 80 % interval.")
+        yield Column(f"{name}_high", kind, "The upper end of the 80 % interval.")
+        if name == HTER:
+            yield Column("hter_mean", float, "The mean of what is expected, for sums and rankings.")
+        if name == PACE:
+            yield Column("seconds_expected", float, "The mean time for the whole segment, for sums.", "s")
+
+
+def estimate(
+    trained: Trained, documents: Sequence[Document], encoder: str = "", progress: Progress = silent
+) -> tuple[Table, Outlook]:
+    """The rows of `segments_table` with their labels and predictions. Locked ones, and those with no MT, have none."""
+    pairs = [(d.name, s, draft) for d in documents for s in d.segments for draft in s.drafts or (None,)]
+    wanted = {
+        at: (name, segment, draft)
+        for at, (name, segment, draft) in enumerate(pairs)
+        if draft and draft.text.strip() and segment.source.strip() and not segment.locked
+    }
+    if not wanted:
+        cause = "there is no MT to estimate; the file needs a source and its MT, such as the columns source and mt"
+        raise InputError(cause, file=", ".join(document.name for document in documents))
+    sources, mt = [s.source for _, s, _ in wanted.values()], [d.text for _, _, d in wanted.values()]
+    found = dict(zip(wanted, predict(trained, sources, mt, encoder, progress), strict=True))
+
+    plain, added = segments_table(documents), list(columns_of(trained))
+    labels = [{**segment.labels, **(draft.labels if draft else {})} for _, segment, draft in pairs]
+    taken = {column.name for column in (*plain.columns, *added)}
+    names = [name for name in dict.fromkeys(name for own in labels for name in own) if name not in taken]
+    rows: Iterator[Sequence[Cell]] = (
+        (*row, *map(labels[at].get, names), *(found.get(at, {}).get(column.name) for column in added))
+        for at, row in enumerate(plain.rows)
+    )
+    drafts = [
+        Hard(name, segment.id, draft.system, segment.source, draft.text, prediction_of(found[at]))
+        for at, (name, segment, draft) in wanted.items()
+    ]
+    unestimated = sum(not segment.locked for _, segment, _ in pairs) - len(wanted)
+    table = Table("estimates", [*plain.columns, *map(Column, names), *added], rows)
+    return table, _outlook(trained, drafts, unestimated)
+
+
+def _outlook(trained: Trained, drafts: Sequence[Hard], unestimated: int) -> Outlook:
+    by_system: dict[str, list[tuple[int, float, float]]] = {}
+    for draft in drafts:
+        row = (count_words(draft.source), draft.prediction.hter_mean, draft.prediction.seconds or 0)
+        by_system.setdefault(draft.system, []).append(row)
+    totals = []
+    for system, rows in sorted(by_system.items()):
+        words, hter, seconds = np.array(rows).T
+        sums = (float(part.sum()) for part in (words * hter, seconds, seconds**2))
+        totals.append(Total.of(Sums(system, len(rows), int(words.sum()), *sums), trained.training.spread))
+    hardest = nlargest(HARDEST, drafts, key=lambda draft: draft.prediction.hter_mean)
+    return Outlook(trained.training, tuple(totals), tuple(hardest), unestimated)

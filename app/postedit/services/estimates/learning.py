@@ -1,0 +1,108 @@
+"""What the jobs do: train a project's model, apply it, and calibrate its rating."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+
+import polars as pl
+
+from postedit.analysis.estimates import calibration, model_file
+from postedit.analysis.estimates.training import Trained, train
+from postedit.core.clock import now
+from postedit.core.errors import InputError
+from postedit.core.prices import Line
+from postedit.core.progress import Progress, silent
+from postedit.core.rating import Calibration
+from postedit.core.segments import File, Segment
+from postedit.services import access, results
+from postedit.services.access import Grant
+from postedit.services.estimates import files, project
+from postedit.services.report_input import frame_of
+from postedit.services.workbench import Workbench
+from postedit.storage import estimates
+from postedit.storage.database import insert_many
+from postedit.storage.models.estimates import CalibrationRow, EstimatorRow, PredictionRow
+
+_OF_HTER = ("tokenize", "case_sensitive", "mt_as_reference")
+
+
+def train_project(
+    bench: Workbench,
+    grant: Grant,
+    project_ids: Sequence[int],
+    uploads: Sequence[File],
+    progress: Progress = silent,
+) -> Trained:
+    """Stores the model, with its predictions for every draft of the project."""
+    own, encoder = grant.project, bench.settings.encoder
+    if uploads:
+        trained = files.model_from(uploads, {}, own.options, encoder, progress=progress)
+    else:
+        frames = []
+        for other in (access.grant(bench, grant.actor, project_id) for project_id in project_ids):
+            if any(getattr(other.project.options, name) != getattr(own.options, name) for name in _OF_HTER):
+                raise InputError(
+                    f"{other.project.name!r} has other settings for HTER; make them the same first"
+                )
+            frames.append(frame_of(results.fresh_measures(bench, other)))
+        measures = pl.concat(frames, how="diagonal_relaxed")
+        trained = train(measures, own.signature, encoder=files.encoder_named(encoder), progress=progress)
+    predict_project(bench, grant, trained, progress)
+    return trained
+
+
+def model_of(bench: Workbench, grant: Grant) -> Trained:
+    return model_file.unpacked(project.saved_model(bench, grant))
+
+
+def predict_project(bench: Workbench, grant: Grant, trained: Trained, progress: Progress = silent) -> None:
+    """The model and its predictions are stored together, so they always belong to each other."""
+    project_id = grant.project.id
+    with bench.db.read() as tx:
+        drafts = estimates.drafts(tx, project_id)
+    sources, mt = [row.source for row in drafts], [row.text for row in drafts]
+    found, data = (
+        files.predict(trained, sources, mt, bench.settings.encoder, progress),
+        model_file.packed(trained),
+    )
+    rows = [
+        {"project_id": project_id, "segment_number": row.segment_number, "system": row.system}
+        | asdict(files.prediction_of(cells))
+        for row, cells in zip(drafts, found, strict=True)
+    ]
+    with bench.db.write() as tx:
+        access.project_to_change(tx, grant)
+        tx.merge(EstimatorRow(project_id=project_id, training=trained.training, stored_at=now(), data=data))
+        estimates.forget_predictions(tx, project_id)
+        insert_many(tx, PredictionRow, rows)
+
+
+def calibrate_project(
+    bench: Workbench, grant: Grant, texts_only: bool, progress: Progress = silent
+) -> Calibration:
+    """Stores what it found, and changes no rating."""
+    found = calibration.calibrate(frame_of(results.fresh_measures(bench, grant, progress)), texts_only)
+    with bench.db.write() as tx:
+        access.project_to_change(tx, grant)
+        tx.merge(CalibrationRow(project_id=grant.project.id, calibration=found))
+    return found
+
+
+def predicted_lines(
+    bench: Workbench, grant: Grant, segments: Sequence[Segment], lines: Sequence[Line], share: float | None
+) -> list[Line]:
+    """A quote's lines with their predictions. `share` of a whole task's time is spent inside segments."""
+    trained = model_of(bench, grant)
+    if trained.training.spread is None:
+        raise InputError(f"the model of {grant.project.name!r} learnt from too few times to predict hours")
+    for segment in segments:
+        if len(segment.drafts) != 1:
+            cause = f"predicted hours need one MT for each segment, and this has {len(segment.drafts)}"
+            raise InputError(cause, place=f"segment {segment.id}")
+    sources, mt = [each.source for each in segments], [each.drafts[0].text for each in segments]
+    found = map(files.prediction_of, files.predict(trained, sources, mt, bench.settings.encoder))
+    return [
+        replace(
+            line, predicted_rating=each.rating, predicted_ms=round(1000 * (each.seconds or 0) / (share or 1))
+        )
+        for line, each in zip(lines, found, strict=True)
+    ]

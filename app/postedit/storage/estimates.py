@@ -1,0 +1,105 @@
+"""Queries on models and their predictions."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import fields
+from typing import Any
+
+from sqlalchemy import Row, and_, delete, func, or_, select
+
+from postedit.core.estimates import HARDEST, Hard, Prediction, Sums
+from postedit.storage.database import Transaction
+from postedit.storage.models.estimates import EstimatorRow, PredictionRow
+from postedit.storage.models.projects import DraftRow, Project, SegmentRow, Share
+from postedit.storage.models.work import UnitRow
+
+_FIELDS = [getattr(PredictionRow, field.name) for field in fields(Prediction)]
+
+
+def _same_draft(first: Any, second: Any) -> Any:
+    return and_(
+        *(getattr(first, n) == getattr(second, n) for n in ("project_id", "segment_number", "system"))
+    )
+
+
+_OF_DRAFT = and_(SegmentRow.project_id == DraftRow.project_id, SegmentRow.number == DraftRow.segment_number)
+_TO_DO = and_(UnitRow.status.in_(("pending", "open", "skipped")), ~UnitRow.practice, ~UnitRow.handed_on)
+
+
+def drafts(tx: Transaction, project_id: int) -> Sequence[Row[*tuple[Any, ...]]]:
+    """The segment's number, the system, the source and the MT of each draft that can be post-edited."""
+    return tx.execute(
+        select(DraftRow.segment_number, DraftRow.system, SegmentRow.source, DraftRow.text)
+        .join(SegmentRow, _OF_DRAFT)
+        .where(
+            DraftRow.project_id == project_id,
+            ~SegmentRow.locked,
+            SegmentRow.source != "",
+            DraftRow.text != "",
+        )
+    ).all()
+
+
+def forget_predictions(tx: Transaction, project_id: int) -> None:
+    tx.execute(delete(PredictionRow).where(PredictionRow.project_id == project_id))
+
+
+def sums_to_do(tx: Transaction, project_id: int) -> tuple[list[Sums], int]:
+    """Over the unfinished post-editing that has predictions; and how many unfinished units that leaves."""
+    seconds, own = PredictionRow.seconds, and_(UnitRow.project_id == project_id, _TO_DO)
+    rows = tx.execute(
+        select(
+            UnitRow.system,
+            func.count(),
+            func.sum(UnitRow.words),
+            func.sum(PredictionRow.hter_mean * UnitRow.words),
+            func.sum(seconds),
+            func.sum(seconds * seconds),
+        )
+        .join(PredictionRow, _same_draft(PredictionRow, UnitRow))
+        .where(own, UnitRow.mode == "post-edit")
+        .group_by(UnitRow.system)
+        .order_by(UnitRow.system)
+    )
+    sums = [Sums(system, count, int(words), *rest) for system, count, words, *rest in rows]
+    units = tx.scalar(select(func.count(UnitRow.id)).where(own)) or 0
+    return sums, units - sum(each.segments for each in sums)
+
+
+def hardest_to_do(tx: Transaction, project_id: int) -> list[Hard]:
+    waiting = select(UnitRow.segment_number, UnitRow.system).where(UnitRow.project_id == project_id, _TO_DO)
+    to_do = waiting.distinct().subquery()
+    rows = tx.execute(
+        select(
+            SegmentRow.document,
+            SegmentRow.segment_id,
+            DraftRow.system,
+            SegmentRow.source,
+            DraftRow.text,
+            *_FIELDS,
+        )
+        .select_from(to_do)
+        .join(
+            DraftRow,
+            and_(DraftRow.segment_number == to_do.c.segment_number, DraftRow.system == to_do.c.system),
+        )
+        .join(PredictionRow, _same_draft(PredictionRow, DraftRow))
+        .join(SegmentRow, _OF_DRAFT)
+        .where(DraftRow.project_id == project_id)
+        .order_by(PredictionRow.hter_mean.desc(), DraftRow.segment_number, DraftRow.system)
+        .limit(HARDEST)
+    )
+    return [Hard(row[0], row[1], row[2], row[3], row[4], Prediction(*row[5:])) for row in rows]
+
+
+def predicted_ratings(tx: Transaction, unit_ids: Collection[int]) -> dict[int, int]:
+    query = select(UnitRow.id, PredictionRow.rating).join(PredictionRow, _same_draft(PredictionRow, UnitRow))
+    return {row[0]: row[1] for row in tx.execute(query.where(UnitRow.id.in_(unit_ids)))}
+
+
+def reachable(tx: Transaction, account_id: int | None, with_model: bool) -> Sequence[Project]:
+    """The newest projects that the account owns or shares; of all, where it is None."""
+    query = select(Project).join(EstimatorRow) if with_model else select(Project)
+    if account_id is not None:
+        shared = select(Share.project_id).where(Share.account_id == account_id)
+        query = query.where(or_(Project.owner_id == account_id, Project.id.in_(shared)))
+    return tx.scalars(query.order_by(Project.id.desc()).limit(200)).all()
