@@ -108,3 +108,11 @@ def test_markup_and_formulas_stay_text_in_pages_and_in_every_export(bench, clien
         assert response.status_code == 200
         assert "script-src 'self';" in response.headers["content-security-policy"]
         assert [tag for tag in ("<script>", "<img", "<i>", "<u>", "<b>") if tag in response.text] == [], path
+
+
+def test_an_import_says_what_it_passed_over(client):
+    table = b"Delivered in May\nsource,mt,post_edit\nHello,Ola,Hola\n"
+    job = client.post("/api/imports", files={"files": ("done.csv", table)}, data={"name": "P"}).json()
+    [remark] = job["result"]["remarks"]
+    assert remark.startswith("done.csv: ")
+    assert "done.csv: " in client.get(f"/jobs/{job['id']}").text

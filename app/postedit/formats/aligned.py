@@ -1,6 +1,5 @@
 """Line-aligned text: one file for each of source, MT, post-edit and reference, with one segment a line."""
 
-import logging
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -14,6 +13,7 @@ from postedit.formats import limits
 from postedit.formats.encoding import decode, line_end, with_newlines
 from postedit.formats.hints import Hints
 from postedit.formats.languages import closest_language
+from postedit.formats.remarks import remark_on
 from postedit.formats.tables.columns import Layout
 from postedit.formats.tables.segments import group_rows, segments
 from postedit.formats.tables.sheet import Sheet
@@ -168,7 +168,7 @@ def work(parts: Sequence[Part]) -> list[Unit]:
     shared = [part for part in parts if part.role not in ("mt", "post_edit")]
     name, whole = parts[0].file.name, _layout(parts)
     for remark in whole.sheet.remarks:
-        logging.getLogger(__name__).warning(remark)
+        remark_on(remark)
     if len(edits) < 2:
         return list(units(whole, name))
     found = []

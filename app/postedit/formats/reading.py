@@ -1,7 +1,6 @@
 """Files in: work to do, finished work, plain tables, glossaries and memories."""
 
 import gc
-import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -14,6 +13,7 @@ from postedit.core.units import Unit
 from postedit.formats import aligned, limits
 from postedit.formats.catalogue import FORMATS, Format, identify
 from postedit.formats.hints import ROLES, Hints
+from postedit.formats.remarks import remark_on
 from postedit.formats.sorting import sort_files, unpacked
 from postedit.formats.tables import format as tables
 from postedit.formats.tables.columns import lay_out
@@ -110,14 +110,12 @@ def read_documents(
 
 @_collector_paused()
 def read_work(files: Sequence[File], hints: Hints = _NO_HINTS) -> list[Unit]:
-    """The units of finished, or partly finished, work in these files. Remarks are logged as warnings."""
+    """The units of finished, or partly finished, work in these files. See `remarks` for what it passes over."""
     found = sort_files(files, hints, "read_work")
     work: list[Unit] = []
     versions = []
     for name in found.passed_over:
-        logging.getLogger(__name__).warning(
-            "%s was passed over: it holds no finished work that can be read.", name
-        )
+        remark_on(f"{name} was passed over: it holds no finished work that can be read.")
     for file, format in found.whole:
         read = _reader(file, format, "read_work")(file, found.hints_for(file))
         if format.bilingual:

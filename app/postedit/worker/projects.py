@@ -3,6 +3,7 @@
 from postedit.core.options import MeasureOptions
 from postedit.core.segments import File
 from postedit.formats.reading import Hints
+from postedit.formats.remarks import collected_remarks
 from postedit.formats.table_output import table_chunks
 from postedit.services import creation, importing, measuring, resources, unit_measures, uploads
 from postedit.services.creation import Created, NewProject
@@ -31,14 +32,21 @@ def create(run: Run) -> Outcome:
 
 def import_work(run: Run) -> Outcome:
     request, project_id = run.arguments(Import), run.job.project_id
-    if project_id is None:
-        project_id = importing.import_files(run.bench, run.actor(), request, run.files(), run.job.id)
-    return Outcome(Created(project_id), f"/projects/{project_id}")
+    with collected_remarks() as remarks:
+        if project_id is None:
+            project_id = importing.import_files(run.bench, run.actor(), request, run.files(), run.job.id)
+    return _imported(project_id, remarks)
 
 
 def add_work(run: Run) -> Outcome:
-    project_id = importing.import_files(run.bench, run.grant(), run.arguments(Import), run.files())
-    return Outcome(Created(project_id), f"/projects/{project_id}")
+    with collected_remarks() as remarks:
+        project_id = importing.import_files(run.bench, run.grant(), run.arguments(Import), run.files())
+    return _imported(project_id, remarks)
+
+
+def _imported(project_id: int, remarks: list[str]) -> Outcome:
+    """With remarks, the browser stops at the job's page to show them."""
+    return Outcome(Created(project_id, tuple(remarks)), "" if remarks else f"/projects/{project_id}")
 
 
 def load_resource(run: Run) -> Outcome:
@@ -54,8 +62,11 @@ def refresh(run: Run) -> Outcome:
 
 def measure(run: Run) -> Outcome:
     options, hints, format = run.arguments(tuple[MeasureOptions, Hints, str])
-    table = measuring.measure_files(run.files(), options, hints, run.progress)
-    return Outcome(files=[File(f"measures.{format}", b"".join(table_chunks(table, format)))])
+    with collected_remarks() as remarks:
+        table = measuring.measure_files(run.files(), options, hints, run.progress)
+    return Outcome(
+        {"remarks": remarks}, files=[File(f"measures.{format}", b"".join(table_chunks(table, format)))]
+    )
 
 
 JOBS = {

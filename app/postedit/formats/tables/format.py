@@ -1,7 +1,6 @@
 """Tables as a format: work to do, finished work, glossaries and memories."""
 
 import importlib
-import logging
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import partial
@@ -16,6 +15,7 @@ from postedit.core.tags import without_tags
 from postedit.core.units import Unit
 from postedit.formats.catalogue import FORMATS, identify
 from postedit.formats.hints import Hints
+from postedit.formats.remarks import remark_on
 from postedit.formats.table_output import table_chunks
 from postedit.formats.tables import glossary
 from postedit.formats.tables.columns import Layout, is_known, lay_out
@@ -150,7 +150,7 @@ def write_translation(file: File, translations: Mapping[str, str], hints: Hints)
 def read_work(file: File, hints: Hints) -> list[Unit]:
     layouts, remarks = _layouts(file, hints, "mt", finished=True)
     for remark in remarks:
-        logging.getLogger(__name__).warning("%s: %s", file.name, remark)
+        remark_on(f"{file.name}: {remark}")
     return [unit for layout in layouts for unit in units(layout, file.name, _prefix(layout, layouts))]
 
 
