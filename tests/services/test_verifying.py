@@ -64,6 +64,15 @@ def test_other_tools_logs_verify(sqlite_bench, path):
     assert found.units + found.unreplayable > 0
 
 
+def test_a_log_that_pet_recorded_incompletely_is_counted_and_is_no_fault(sqlite_bench):
+    path = next(public("pet/creamt").rglob("2br02b-t1-1-ht.per"))
+    importing.import_files(
+        sqlite_bench, OPERATOR, importing.Import("PET"), [File(path.name, path.read_bytes())]
+    )
+    found = verifying.verify(sqlite_bench)
+    assert (found.faults, 0 < found.incomplete < found.visits) == ([], True)
+
+
 def test_the_command_the_page_and_the_api_name_the_same_fault(sqlite_bench):
     work, user = worked(sqlite_bench), User(sqlite_bench)
     runner = CliRunner(env={"POSTEDIT_HOME": str(sqlite_bench.settings.home), "POSTEDIT_DATABASE_URL": ""})

@@ -13,12 +13,17 @@ def is_replayable(visit: Visit) -> bool:
     return not visit.tool or (visit.logs_edits and bool(visit.events))
 
 
+def came_incomplete(visit: Visit) -> bool:
+    """Other tools miss some changes. That is no damage to what is stored, and `log_fault` tells of it."""
+    return bool(visit.tool and replay(visit.events).fault)
+
+
 def faults(unit: Unit, stored_text: str | None) -> Iterator[str]:
     """`stored_text` is the text at the last close, as it is kept beside the log."""
     closed_with = None
     for number, visit in enumerate(unit.visits, 1):
-        if is_replayable(visit) and (fault := replay(visit.events).fault):
-            yield f"visit {number}{f', from {visit.tool}' if visit.tool else ''}: {fault}"
+        if not visit.tool and (fault := replay(visit.events).fault):
+            yield f"visit {number}: {fault}"
         closes = [event.text for event in visit.events if event.kind == "close"]
         if closes and not only_asks(visit):
             closed_with = closes[0]

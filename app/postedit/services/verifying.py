@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from postedit.core.progress import Progress, silent
-from postedit.core.verification import faults, is_replayable
+from postedit.core.verification import came_incomplete, faults, is_replayable
 from postedit.services import jobs
 from postedit.services.access import Grant
 from postedit.services.workbench import Workbench
@@ -32,12 +32,17 @@ class Verification:
     """These three count what was replayed."""
     unreplayable: int = 0
     """Units that another tool recorded without their changes, or whose logs have been erased."""
+    incomplete: int = 0
+    """Visits from another tool whose edits do not give their text."""
     faults: list[Fault] = field(default_factory=list)
 
     @property
     def summary(self) -> str:
         found = f"{len(self.faults):,} fault{'s' * (len(self.faults) > 1)}" if self.faults else "no faults"
         rest = f" Units with no log to replay: {self.unreplayable:,}." if self.unreplayable else ""
+        rest += f" Visits that another tool recorded incompletely: {self.incomplete:,}." * bool(
+            self.incomplete
+        )
         return f"Replayed {self.events:,} events in {self.visits:,} visits to {self.units:,} units: {found}.{rest}"
 
 
@@ -63,6 +68,7 @@ def _add(found: Verification, bench: Workbench, unit_ids: Sequence[int]) -> None
         visits = [visit for visit in unit.visits if is_replayable(visit)]
         found.units += bool(visits)
         found.visits += len(visits)
+        found.incomplete += sum(map(came_incomplete, visits))
         found.events += sum(len(visit.events) for visit in visits)
         if not visits and (row.imported or row.erased_log):
             found.unreplayable += 1

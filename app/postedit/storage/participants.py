@@ -27,11 +27,7 @@ def rows(tx: Transaction, assignment_id: int) -> Iterator[tuple[str, Iterator[Ma
 
 
 def erase(tx: Transaction, assignment: Assignment) -> None:
-    """Also rows that would outlive the assignment, and the project's jobs, whose results may hold them."""
-    for table in all_tables().sorted_tables:
-        for key in table.foreign_keys:
-            if key.target_fullname == "assignments.id" and key.ondelete != "CASCADE":
-                tx.execute(delete(table).where(key.parent == assignment.id))
+    """With the project's jobs, whose results may hold them. Settled statements stay, and name nobody."""
     tx.execute(delete(Job).where(Job.project_id == assignment.project_id))
     assignments.erase(tx, assignment.id)
 

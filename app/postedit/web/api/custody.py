@@ -31,7 +31,7 @@ def export_participant(bench: Bench, grant: Manageable, assignment_id: Id) -> Re
 
 @router.post(f"{_PARTICIPANT}/erasure", status_code=204)
 def erase_participant(bench: Bench, grant: Manageable, assignment_id: Id, body: Name) -> None:
-    """Erase a translator for good, with their texts, logs, measures, answers and statements. The name confirms it."""
+    """Erase a translator for good, with their texts, logs, measures and answers. The name confirms it."""
     participants.erase(bench, grant, assignment_id, body.name)
 
 
