@@ -60,7 +60,7 @@ def sums_to_do(tx: Transaction, project_id: int) -> tuple[list[Sums], int]:
         .group_by(UnitRow.system)
         .order_by(UnitRow.system)
     )
-    sums = [Sums(system, count, int(words), *rest) for system, count, words, *rest in rows]
+    sums = [Sums(row[0], row[1], int(row[2]), row[3], row[4], row[5]) for row in rows]
     units = tx.scalar(select(func.count(UnitRow.id)).where(own)) or 0
     return sums, units - sum(each.segments for each in sums)
 

@@ -82,7 +82,9 @@ class Probe:
         ]
         hidden, hidden_bias, output, output_bias = (each.requires_grad_() for each in weights)
         batches = [
-            rows for _ in range(_EPOCHS) for rows in torch.randperm(len(labels), generator=lot).split(_BATCH)
+            rows
+            for _ in range(_EPOCHS)
+            for rows in torch.split(torch.randperm(len(labels), generator=lot), _BATCH)
         ]
         optimiser = torch.optim.AdamW(weights, 5e-4, weight_decay=0.1, fused=True)
         schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0, len(batches))

@@ -8,7 +8,7 @@ import numpy as np
 from postedit.analysis.estimates.words import Words
 from postedit.analysis.statistics import Floats
 
-_BRACKETS = ("()", "[]", "«»", "（）")
+_BRACKETS = (("(", ")"), ("[", "]"), ("«", "»"), ("（", "）"))
 
 
 def surface_features(

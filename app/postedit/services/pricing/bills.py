@@ -84,13 +84,17 @@ def make_quote(
         grant = access.grant(bench, actor, new.model_of)
         lines = predicted_lines(bench, grant, segments, prospect.lines, share)
         prospect = replace(prospect, lines=tuple(lines))
+    reckoning = arithmetic.quote(terms, prospect)
+    if new.model_of is not None and not share:
+        remark = "The predicted hours are time inside segments only, so the whole task will take longer."
+        reckoning = replace(reckoning, remarks=(*reckoning.remarks, remark))
     bill = Bill(
         is_quote=True,
         title=new.title,
         owner_id=actor.id,
         test_id=new.test_id,
         terms=terms,
-        reckoning=arithmetic.quote(terms, prospect),
+        reckoning=reckoning,
         prospect=prospect,
     )
     with bench.db.write() as tx:

@@ -1,0 +1,98 @@
+import csv
+import io
+
+import pytest
+
+from postedit.core.task import Task
+from postedit.services import editing, importing, links, team
+from postedit.services.pricing import bills
+from tests.support.learnable import EASY, HARD, learnable_rows
+from tests.support.workbench import User, csv_file, make_project, working
+
+NEW = [("files", ("new.csv", csv_file([EASY, HARD]).data))]
+
+
+def finished(bench, user, name="Old", target="es"):
+    return importing.import_files(
+        bench, user.actor, importing.Import(name, "en", target), [csv_file(learnable_rows())]
+    )
+
+
+def test_a_new_project_is_estimated_and_quoted_from_an_old_one(bench):
+    user = User(bench, "manager")
+    client, old = user.client(), finished(bench, user)
+    grant = make_project(bench, [EASY, HARD, {"source": "s1", "mt": ""}], actor=user.actor)
+    home = f"/projects/{grant.project.id}/estimates"
+    with working(bench):
+        assert "50 more are needed" in client.post(f"/api{home}/train").text
+        assert client.post(f"/api{home}/train", json={"projects": [old]}).json()["result"]["units"] == 150
+        outlook = client.get(f"/api{home}").json()["outlook"]
+        (total,) = outlook["totals"]
+        assert total["hours_low"] < total["hours"] < total["hours_high"]
+        assert total["hours"] * 3600 == pytest.approx(16 + 4 * 6, rel=0.25)
+        assert (outlook["hardest"][0]["mt"], outlook["unestimated"]) == (HARD["mt"], 1)
+        assert HARD["mt"] in client.get(home).text
+
+        job = client.post(f"/api{home}/files", files=NEW).json()
+        assert job["result"]["totals"] == [pytest.approx(total)]
+        assert "Quote with these hours" in client.get(f"/tools/estimates/{job['id']}").text
+        form = {"terms": '{"word_rate": "0.10"}', "model_of": grant.project.id}
+        quote = client.post("/api/quotes", files=NEW, data=form).json()
+        bill = bills.get(bench, user.actor, quote["result"]["bill_id"]).bill
+        assert sum(line.predicted_ms for line in bill.prospect.lines) == pytest.approx(total["hours"] * 36e5)
+        assert any("inside segments" in remark for remark in bill.reckoning.remarks)
+
+        model = ("effort.model", client.get(f"/api{home}/model").content)
+        again = client.post("/api/tools/estimates", files=[*NEW, ("train", model)]).json()
+        rows = csv.DictReader(io.StringIO(client.get(f"/api/jobs/{again['id']}/file").text))
+        assert [float(row["hter_mean"]) for row in rows] == [
+            hard["prediction"]["hter_mean"] for hard in reversed(outlook["hardest"])
+        ]
+        assert client.delete(f"/api{home}/model").status_code == 204
+        assert client.post(f"/api{home}/files", files=NEW).status_code == 422
+        assert client.put(f"/api{home}/model", files=[("files", model)]).json()["status"] == "done"
+
+
+def test_translators_see_a_prediction_only_where_the_project_says_so(sqlite_bench):
+    bench, user = sqlite_bench, User(sqlite_bench)
+    work = [("files", ("old.csv", csv_file(learnable_rows(60)).data))]
+    for shown in (False, True):
+        grant = make_project(bench, [HARD], name=str(shown), task=Task(show_predictions=shown))
+        with working(bench):
+            user.client().put(f"/api/projects/{grant.project.id}/estimates/model", files=work)
+        token = team.translators(bench, grant)[0].token
+        editing.take_turn(bench, token, editing.Claim(links.welcome(bench, token).link.terms_digest), "Test")
+        assert editing.units(bench, token, 0, None).units[0].predicted_rating == (1 if shown else None)
+
+
+def test_nobody_learns_from_a_project_out_of_reach_or_in_other_languages(sqlite_bench):
+    bench, user = sqlite_bench, User(sqlite_bench, "manager")
+    path = f"/api/projects/{make_project(bench, actor=user.actor).project.id}/estimates/train"
+    foreign, german = finished(bench, User(bench)), finished(bench, user, "German", "de")
+    statuses = [
+        user.client().post(path, json={"projects": [other]}).status_code for other in (foreign, german)
+    ]
+    assert statuses == [404, 422]
+
+
+def test_a_calibrated_rule_changes_the_ratings_only_once_it_is_adopted(bench):
+    user = User(bench, "manager")
+    client, home = user.client(), f"/projects/{finished(bench, user)}"
+
+    def equal():
+        client.post(f"/api{home}/estimates/calibrate")
+        rows = list(csv.DictReader(io.StringIO(client.get(f"/api{home}/export/measures").text)))
+        return sum(row["rating_given"] == row["rating_derived"] for row in rows) / len(rows), rows[0][
+            "signature"
+        ]
+
+    with working(bench):
+        assert client.put(f"/api{home}/estimates/rule", json={"calibrated": True}).status_code == 409
+        before = equal()
+        assert "Adopt this rule" in client.get(f"{home}/estimates").text
+        client.post(f"{home}/estimates/rule", data={"csrf": user.csrf, "calibrated": "true"})
+        share, signature = equal()
+        assert before[0] < 0.6 < 0.9 < share
+        assert "rule:calibrated(" in signature
+        client.put(f"/api{home}/estimates/rule", json={"calibrated": False})
+        assert equal() == before
