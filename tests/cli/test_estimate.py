@@ -33,3 +33,14 @@ def test_too_little_work_names_its_file(tmp_path):
     result = run("--train", old, old)
     assert result.exit_code == 1
     assert "old.csv: training needs" in result.stderr
+
+
+def test_a_column_that_only_the_finished_work_has_can_be_given_its_role(tmp_path):
+    old, new = tmp_path / "old.csv", tmp_path / "new.csv"
+    old.write_bytes(
+        csv_file(learnable_rows(50)).data.replace(b"time_ms", b"Dauer").replace(b"source", b"Quelle")
+    )
+    new.write_bytes(csv_file([HARD]).data.replace(b"source", b"Quelle"))
+    result = run("--train", old, new, "--column", "Quelle=source", "--column", "Dauer=seconds")
+    (row,) = csv.DictReader(io.StringIO(result.stdout))
+    assert float(row["seconds_per_word_predicted"]) > 1000

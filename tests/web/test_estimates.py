@@ -5,7 +5,7 @@ import pytest
 
 from postedit.core.task import Task
 from postedit.services import editing, importing, links, team
-from postedit.services.pricing import bills
+from postedit.storage.models.pricing import Bill
 from tests.support.learnable import EASY, HARD, learnable_rows
 from tests.support.workbench import User, csv_file, make_project, working
 
@@ -38,9 +38,11 @@ def test_a_new_project_is_estimated_and_quoted_from_an_old_one(bench):
         assert "Quote with these hours" in client.get(f"/tools/estimates/{job['id']}").text
         form = {"terms": '{"word_rate": "0.10"}', "model_of": grant.project.id}
         quote = client.post("/api/quotes", files=NEW, data=form).json()
-        bill = bills.get(bench, user.actor, quote["result"]["bill_id"]).bill
-        assert sum(line.predicted_ms for line in bill.prospect.lines) == pytest.approx(total["hours"] * 36e5)
-        assert any("inside segments" in remark for remark in bill.reckoning.remarks)
+        with bench.db.read() as tx:
+            bill = tx.get(Bill, quote["result"]["bill_id"])
+            quoted = sum(line.predicted_ms for line in bill.prospect.lines)
+            assert any("inside segments" in remark for remark in bill.reckoning.remarks)
+        assert quoted == pytest.approx(total["hours"] * 3_600_000)
 
         model = ("effort.model", client.get(f"/api{home}/model").content)
         again = client.post("/api/tools/estimates", files=[*NEW, ("train", model)]).json()

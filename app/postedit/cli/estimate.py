@@ -10,6 +10,8 @@ from postedit.cli.streams import EXISTING_FILE, output_option, progress_bar, wri
 from postedit.core.options import MeasureOptions
 from postedit.core.segments import File
 
+_ROLES_OF_NEW = ("source", "mt", "reference", "system", "segment_id", "document", "locked", "label", "ignore")
+
 
 @click.command("estimate")
 @input_files
@@ -60,7 +62,7 @@ def command(
     from postedit.services.files import documents_in, load
 
     # Only the finished work has post-edits, ratings and times.
-    of_new = {name: role for name, role in roles.items() if role not in ("post_edit", "rating", "translator")}
+    of_new = {name: role for name, role in roles.items() if role in _ROLES_OF_NEW}
     documents = documents_in(files, of_new, "", options.target_lang) if files else []
     of_old = {name: role for name, role in roles.items() if name not in {file.name for file in files}}
     with progress_bar("Training") as progress:

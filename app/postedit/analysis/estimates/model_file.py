@@ -21,7 +21,7 @@ MAGIC = b"postedit model "
 _HEADER = MAGIC + b"1\n"
 """The number rises whenever the features change."""
 MOST_BYTES = 300_000_000
-"""Unpacked; the largest that training makes is a quarter of this."""
+"""Unpacked; well above the largest that training makes."""
 _MOST_TREES, _MOST_PROBES, _MOST_WIDTH = 5000, 10, 4096
 
 
