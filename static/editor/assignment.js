@@ -45,9 +45,24 @@ export class Assignment {
     return unit.mode === "rate" || (this.rules.rate_first && unit.mode === "post-edit");
   }
 
+  /**
+   * Those asked after the confirm. Rating first moves only the questions about the MT, not those about the work.
+   * @param {Unit} unit
+   */
+  laterQuestionsOf(unit) {
+    if (!this.asksFirst(unit)) return this.questionsOf(unit);
+    return unit.mode === "rate" ? [] : this.rules.questions_from_scratch;
+  }
+
   /** @param {Unit} unit */
-  owesAnswers(unit) {
-    return this.questionsOf(unit).some((question) => question.required && !unit.answers?.[question.id]);
+  firstQuestionsOf(unit) {
+    const later = new Set(this.laterQuestionsOf(unit).map(({ id }) => id));
+    return this.questionsOf(unit).filter(({ id }) => !later.has(id));
+  }
+
+  /** @param {Unit} unit */
+  owesAnswers(unit, questions = this.questionsOf(unit)) {
+    return questions.some((question) => question.required && !unit.answers?.[question.id]);
   }
 
   /** @param {Unit} unit */

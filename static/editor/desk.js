@@ -124,13 +124,10 @@ export class Desk extends EventTarget {
     if (!unit) return;
     const { assignment, recorder, widget, card, glossary } = this.parts;
     const { text } = widget;
-    if (unit.mode === "rate" && assignment.needsCorrection(unit) && text === unit.mt) {
-      const message = "Your answer asks for a corrected version.";
-      return card.warn([{ id: "", message }], "Edit the text, or press Esc to answer again.");
-    }
+    if (unit.mode === "rate" && assignment.needsCorrection(unit) && text === unit.mt)
+      return this.#askToCorrect();
     const asks =
-      !assignment.asksFirst(unit) &&
-      assignment.questionsOf(unit).length > 0 &&
+      assignment.laterQuestionsOf(unit).length > 0 &&
       (text !== unit.confirmed || assignment.owesAnswers(unit));
     const findings = check({ text, unit, glossary });
     if (this.#warnedOf !== text) {
@@ -205,18 +202,27 @@ export class Desk extends EventTarget {
   /** @param {Unit} unit */
   #isPastQuestions(unit) {
     const { assignment } = this.parts;
-    if (assignment.owesAnswers(unit)) return false;
+    if (assignment.owesAnswers(unit, assignment.firstQuestionsOf(unit))) return false;
     return unit.mode === "rate" ? assignment.needsCorrection(unit) : !!unit.answers?.rating;
   }
 
   /** @param {Unit} unit */
   async #askFirst(unit) {
     const { assignment } = this.parts;
-    if (!(await this.#ask("asking", assignment.questionsOf(unit)))) return;
+    if (!(await this.#ask("asking", assignment.firstQuestionsOf(unit)))) return;
     const belowBest = unit.mode !== "rate" && unit.answers?.rating !== "4";
-    if (belowBest || assignment.needsCorrection(unit)) return this.#enter("editing");
+    if (belowBest || assignment.needsCorrection(unit)) {
+      if (unit.mode === "rate") this.#askToCorrect();
+      return this.#enter("editing");
+    }
     this.#close("confirm");
-    this.#finish(unit, false);
+    if (assignment.laterQuestionsOf(unit).length) this.#askAfter(unit, false, false);
+    else this.#finish(unit, false);
+  }
+
+  #askToCorrect() {
+    const message = "Your answer asks for a corrected version.";
+    this.parts.card.warn([{ id: "", message }], "Edit the text, or press Esc to answer again.");
   }
 
   /**
@@ -225,9 +231,10 @@ export class Desk extends EventTarget {
    * @param {boolean} onlyUnanswered
    */
   async #askAfter(unit, stop, onlyUnanswered) {
-    const questions = this.parts.assignment
-      .questionsOf(unit)
-      .filter(({ id }) => !(onlyUnanswered && unit.answers?.[id]));
+    const { assignment } = this.parts;
+    const questions = onlyUnanswered
+      ? assignment.questionsOf(unit).filter(({ id }) => !unit.answers?.[id])
+      : assignment.laterQuestionsOf(unit);
     if (await this.#ask("asking", questions)) this.#finish(unit, stop);
   }
 

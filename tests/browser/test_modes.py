@@ -275,3 +275,25 @@ def test_a_long_assignment_goes_on_in_its_middle_and_keeps_few_rows_in_the_page(
     expect(editor.page.locator("#find-count")).to_have_text("1 segment")
     editor.press("Enter")
     editor.expect_open(3)
+
+
+def test_rating_first_still_asks_for_the_effort_after_the_work(lab, new_editor):
+    work = lab.work(task=Task(rate_first=True, questions=(questions.RATING, questions.EFFORT)))
+    editor = new_editor().start(work.link)
+    editor.answer(2)
+    editor.expect_open(1)
+    editor.append("!")
+    editor.confirm(3)
+    editor.expect_open(2, "asking")
+    editor.answer(4)
+    expect(editor.page.get_by_text("How much effort")).to_be_visible()
+    editor.answer(1)
+    editor.expect_open(3, "asking")
+    editor.wait_until_saved()
+
+    assert [(event.kind, event.name) for event in work.events(1, "answer", "close")] == [
+        ("answer", "rating"),
+        ("close", "confirm"),
+        ("answer", "effort"),
+    ]
+    assert work.unit(2).answers == {"rating": "4", "effort": "1"}

@@ -113,3 +113,24 @@ def test_a_lost_password_is_reset_from_the_command_line(run):
     first, second = (run("invite", "boss@example.org", "--role", "administrator").decode() for _ in range(2))
     assert first != second
     assert second.startswith("http://127.0.0.1:8000/welcome/")
+
+
+@pytest.mark.parametrize("more", [("-o", "links.txt"), ("-o", "nowhere/links.csv"), ("--url", "myhost:8000")])
+def test_links_that_could_not_be_written_create_no_project(run, more):
+    run("create", "P", "work.csv", *LANGUAGES, "--translator", "Ana", *more, fails=True)
+    assert "no project named 'P'" in run("export", "P", "measures", fails=True)
+
+
+def test_an_output_never_takes_the_place_of_an_input(run, tmp_path):
+    assert "one of the input files" in run("segments", "work.csv", "-o", tmp_path / "work.csv", fails=True)
+    assert (tmp_path / "work.csv").read_bytes() == csv_file().data
+
+
+def test_our_own_export_is_reported_on_whatever_its_labels_are_called(run, tmp_path):
+    rows = [
+        {"source": "Hello", "mt": "Ola", "post_edit": "Hola", "Comment": "From the client", "words": "many"}
+    ]
+    (tmp_path / "done.csv").write_bytes(csv_file(rows).data)
+    run("import", "P", "done.csv")
+    run("export", "P", "measures", "-o", "measures.csv")
+    assert b"Over 1 unit" in run("report", "measures.csv")

@@ -1,6 +1,7 @@
 import pytest
 
 from postedit.core.errors import ConflictError, InputError
+from postedit.core.segments import File
 from postedit.services import exports, team
 from postedit.services.translation import Preference
 from tests.support.exported import csv_rows, exported
@@ -47,3 +48,24 @@ def test_plain_text_keeps_its_lines_aligned_with_the_source(bench, work):
         exported(bench, work.grant, "translation", "txt", Preference(["Ben"])).decode()
         == f"{FIRST} B\n{SECOND} B\n\n"
     )
+
+
+def test_a_translation_beside_several_drafts_does_not_pass_for_the_post_edit_of_each(sqlite_bench):
+    work = Work(
+        sqlite_bench, [{"segment_id": 1, "system": name, "source": "Hi", "mt": name} for name in "AB"]
+    )
+    tab = work.sit()
+    tab.send(tab.visit(1, "", "Hola"))
+    rows = csv_rows(exported(sqlite_bench, work.grant, "translation"))
+    assert [(row.get("post_edit"), row["delivered"]) for row in rows] == [(None, "Hola")] * 2
+
+
+def test_a_po_file_translated_into_another_language_gets_that_language_and_its_plurals(sqlite_bench):
+    po = b'msgid ""\nmsgstr "Language: en_US\\nPlural-Forms: nplurals=2; plural=n!=1;\\n"\n\n'
+    po += b'msgid "file"\nmsgid_plural "files"\nmsgstr[0] ""\nmsgstr[1] ""\n'
+    work = Work(sqlite_bench, files=[File("app.po", po)], languages=("en", "ru"))
+    tab = work.sit()
+    tab.send(*(tab.visit(n, "", text) for n, text in enumerate(("файл", "файла", "файлов"), 1)))
+    returned = exported(sqlite_bench, work.grant, "translation").decode()
+    assert all(part in returned for part in ("Language: ru\\n", "nplurals=3", 'msgstr[2] "файлов"'))
+    assert "en_US" not in returned

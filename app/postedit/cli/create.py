@@ -9,7 +9,7 @@ from click.core import ParameterSource
 
 from postedit.cli.inputs import input_files
 from postedit.cli.measure_options import measure_options
-from postedit.cli.streams import EXISTING_FILE, output_option, progress_bar, write_table
+from postedit.cli.streams import EXISTING_FILE, check_table_output, output_option, progress_bar, write_table
 from postedit.core.design import Distribution
 from postedit.core.options import MeasureOptions
 from postedit.core.presets import PRESETS
@@ -19,8 +19,18 @@ from postedit.core.units import Mode
 
 DEFAULT_URL = "http://127.0.0.1:8000"
 
+
+def _whole_address(context: click.Context, option: click.Parameter, url: str | None) -> str | None:
+    if url and not url.startswith(("http://", "https://")):
+        raise click.BadParameter("it must start with http:// or https://")
+    return url
+
+
 url_option = click.option(
-    "--url", metavar="BASE", help=f"What links start with.  [default: POSTEDIT_URL, or {DEFAULT_URL}]"
+    "--url",
+    metavar="BASE",
+    callback=_whole_address,
+    help=f"What links start with.  [default: POSTEDIT_URL, or {DEFAULT_URL}]",
 )
 
 
@@ -83,6 +93,7 @@ def command(
     from postedit.services.files import load
     from postedit.services.workbench import open_workbench
 
+    check_table_output(output)
     setup = design_files.read(load([design_file])[0]) if design_file else PRESETS[preset].setup
     source_of = click.get_current_context().get_parameter_source
     typed = {

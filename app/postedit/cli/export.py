@@ -77,5 +77,9 @@ def command(
             raise click.UsageError("this export has several files: give -o a .zip or a folder")
         else:
             write_bytes(made.chunks, output)
+            if not made.name.lower().endswith(f".{extension}"):
+                click.echo(
+                    f"{output} holds the format of {made.name}, which its name does not say.", err=True
+                )
     if made.remark:
         click.echo(made.remark, err=True)

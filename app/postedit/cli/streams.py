@@ -4,13 +4,25 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import click
 
 from postedit.core.progress import Progress
 from postedit.core.tables import Table
 
-EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+class _InputFile(click.Path):
+    """Notes each file that a command is given, so that no output takes its place."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        path = super().convert(value, param, ctx)
+        if ctx:
+            ctx.meta.setdefault("inputs", []).append(path)
+        return path
+
+
+EXISTING_FILE = _InputFile(exists=True, dir_okay=False, path_type=Path)
 
 output_option = click.option(
     "-o",
@@ -26,6 +38,7 @@ def write_bytes(chunks: Iterable[bytes], output: Path | None) -> None:
     if output is None:
         sys.stdout.buffer.writelines(chunks)
         return
+    _check_place(output)
     partial = output.with_name(f".{output.name}.partial")
     try:
         with partial.open("wb") as stream:
@@ -37,10 +50,30 @@ def write_bytes(chunks: Iterable[bytes], output: Path | None) -> None:
         partial.unlink(missing_ok=True)
 
 
+def _check_place(output: Path) -> None:
+    if not output.parent.is_dir():
+        raise click.ClickException(f"{output}: there is no folder {output.parent}")
+    if output.exists() and any(map(output.samefile, click.get_current_context().meta.get("inputs", ()))):
+        raise click.ClickException(f"{output}: this is one of the input files; name another to write to")
+
+
+def check_table_output(output: Path | None) -> None:
+    """For a command that changes something before it writes its table."""
+    from postedit.formats.table_output import table_chunks
+
+    if output:
+        _check_place(output)
+        table_chunks(Table("", (), ()), _format_of(output))
+
+
+def _format_of(output: Path | None) -> str:
+    return output.suffix.lstrip(".").lower() if output else "csv"
+
+
 def write_table(table: Table, output: Path | None) -> None:
     from postedit.formats.table_output import table_chunks
 
-    write_bytes(table_chunks(table, output.suffix.lstrip(".").lower() if output else "csv"), output)
+    write_bytes(table_chunks(table, _format_of(output)), output)
 
 
 @contextmanager

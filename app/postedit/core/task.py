@@ -19,7 +19,7 @@ class Task:
     show_source: bool = True
     show_reference: bool = False
     rate_first: bool = False
-    """Ask the questions before editing, and open for editing only what is rated below 4."""
+    """Ask the questions about the MT before editing, and open for editing only what is rated below 4."""
     offer_all_drafts: bool = False
     """Let the translator choose among the drafts of a segment, unnamed."""
     production_aids: bool = False

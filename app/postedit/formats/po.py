@@ -12,6 +12,7 @@ from postedit.core.units import Unit
 from postedit.formats import limits
 from postedit.formats.encoding import Decoded, decode, line_end, with_newlines
 from postedit.formats.hints import Hints
+from postedit.formats.languages import closest_language
 from postedit.formats.markers import layout_around, without_layout
 from postedit.formats.versions import bilingual_unit
 
@@ -48,8 +49,14 @@ class _Catalogue:
         self.header = dict(re.findall(r"(?m)^([\w-]+): *(.*?) *$", header))
         self.source_lang = self.header.get("X-Source-Language", "").replace("_", "-")
         self.target_lang = self.header.get("Language", "").replace("_", "-")
-        declared = re.search(r"nplurals\s*=\s*([1-9])", header)
-        self.plural_rule = "" if declared else _plural_rule(self.target_lang or hints.target_lang)
+        self.names_another_language = bool(
+            self.target_lang
+            and hints.target_lang
+            and not closest_language(hints.target_lang, [self.target_lang])
+        )
+        # The plural forms of a language that the file is not being translated into do not hold.
+        declared = None if self.names_another_language else re.search(r"nplurals\s*=\s*([1-9])", header)
+        self.plural_rule = "" if declared else _plural_rule(hints.target_lang or self.target_lang)
         self.plurals = int((declared or re.match(r"nplurals=(.)", self.plural_rule) or "22")[1])
 
     def forms(self, number: int, entry: _Entry) -> list[tuple[str, str, str]]:
@@ -183,9 +190,19 @@ def write_translation(file: File, translations: Mapping[str, str], hints: Hints)
                 lines[index] = ", ".join(["#", *flags]) if flags else None
             for index in entry.previous:
                 lines[index] = None
-    if catalogue.head and catalogue.plural_rule and any("[" in segment_id for segment_id in translations):
-        header = re.sub(r"(?m)^Plural-Forms:.*\n?", "", catalogue.head.texts.get("msgstr", ""))
-        _set(lines, catalogue.head, "msgstr", f"{header}Plural-Forms: {catalogue.plural_rule}\n")
+    fields = {}
+    if catalogue.plural_rule and any("[" in segment_id for segment_id in translations):
+        fields["Plural-Forms"] = catalogue.plural_rule
+    if catalogue.names_another_language:
+        fields["Language"] = hints.target_lang.replace("-", "_")
+    if catalogue.head and fields:
+        header = re.sub(rf"(?m)^({'|'.join(fields)}):.*\n?", "", catalogue.head.texts.get("msgstr", ""))
+        _set(
+            lines,
+            catalogue.head,
+            "msgstr",
+            header + "".join(f"{name}: {value}\n" for name, value in fields.items()),
+        )
     text = "\n".join(line for line in lines if line is not None).replace(
         "\n", line_end(catalogue.decoded.text)
     )

@@ -36,6 +36,11 @@ def read(file: File) -> Setup:
     except ValidationError as error:
         first = error.errors()[0]
         cause = first["msg"].removeprefix("Value error, ")
+        cause = (
+            "there is no such key"
+            if first["type"] in ("extra_forbidden", "unexpected_keyword_argument")
+            else cause
+        )
         raise InputError(cause, file=file.name, place=".".join(map(str, first["loc"]))) from None
     if found.version > VERSION:
         raise InputError("the design is from a newer postedit; upgrade to open it", file=file.name)

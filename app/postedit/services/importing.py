@@ -8,11 +8,13 @@ from postedit.core.errors import ConflictError, InputError
 from postedit.core.options import MeasureOptions
 from postedit.core.presets import Setup
 from postedit.core.questions import RATING
+from postedit.core.replay import replay
 from postedit.core.segments import Document, Draft, File, Segment
 from postedit.core.units import Unit
 from postedit.core.words import count_words
 from postedit.formats import archive as archives
 from postedit.formats.reading import Hints, read_work
+from postedit.formats.remarks import remark_on
 from postedit.services import creation, jobs, naming, retention, unit_measures
 from postedit.services.access import Actor, Grant, audit, project_to_change
 from postedit.services.workbench import Workbench
@@ -67,6 +69,13 @@ def import_files(
                 project = creation.add_project(tx, who, request.name, Setup(options=request.options), job_id)
             add_work(tx, project, units)
         project_id = project.id
+        if broken := sum(
+            any(v.logs_edits and v.events and replay(v.events).fault for v in u.visits) for u in units
+        ):
+            remark_on(
+                f"The logs of {broken:,} of the {len(units):,} units do not replay. They keep their recorded "
+                "texts and times, and `log_fault` says why."
+            )
     bench.queue.wake_measuring()
     return project_id
 

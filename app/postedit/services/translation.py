@@ -124,8 +124,11 @@ def _chosen(versions: list[Version], preference: Preference, place: str) -> Vers
     if len({version.text for version in versions}) > 1:
         if len(people := sorted({version.translator for version in versions})) > 1:
             raise ConflictError(
-                f"{place}: {', '.join(people)} translated it differently; choose whose version goes in (--translator)"
+                f"{place}: {', '.join(people)} translated it differently; choose whose version goes in "
+                "(on the command line, with --translator)"
             )
         systems = ", ".join(sorted(version.system for version in versions))
-        raise ConflictError(f"{place}: {people[0]} did it from {systems}; choose which goes in (--system)")
+        raise ConflictError(
+            f"{place}: {people[0]} did it from {systems}; choose which goes in (on the command line, with --system)"
+        )
     return versions[0] if versions else None

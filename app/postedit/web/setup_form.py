@@ -144,7 +144,7 @@ def task_context(shown: Task) -> dict[str, Any]:
 
 
 def _choices(labels: str, values: Mapping[str, str]) -> tuple[Choice, ...]:
-    typed = [label.strip() for label in labels.split(";") if label.strip()]
+    typed = [label.strip() for label in labels.split(";" if ";" in labels else ",") if label.strip()]
     bare = [label.removesuffix("!").strip() for label in typed]
     return tuple(
         Choice(values.get(b, b), b, label.endswith("!")) for b, label in zip(bare, typed, strict=True)

@@ -13,6 +13,9 @@ from postedit.core.prices import Charge, Figure, Line, Prospect, Reckoning, Term
 LEAST_OWN_WORDS = 200
 """From scratch, for a translator's own speed to stand in for the baseline."""
 
+DOUBTFUL_TIMES = 3
+"""A confirmed time above this many times the recorded one, and an hour more, is pointed out."""
+
 
 def offer_text(terms: Terms) -> str:
     """What a translator agrees to, in Markdown."""
@@ -46,6 +49,11 @@ def statement(terms: Terms, work: Work) -> Reckoning:
         clock += [
             f"The editor recorded {rounded(ms / 60_000)} minutes." for ms in filter(None, [work.recorded_ms])
         ]
+        if work.recorded_ms and hours > DOUBTFUL_TIMES * Fraction(work.recorded_ms, HOUR_MS) + 1:
+            remarks.append(
+                f"The confirmed time, {written(work.stated_minutes)} minutes, is far above the "
+                f"{rounded(work.recorded_ms / 60_000)} that the editor recorded. Check it before this is settled."
+            )
     else:
         hours = Fraction(work.recorded_ms or 0, HOUR_MS)
         clock = [f"{written(hours * 60)} minutes ÷ 60: the time inside segments and on their questions."]
@@ -53,10 +61,14 @@ def statement(terms: Terms, work: Work) -> Reckoning:
         if _words(scratch) >= LEAST_OWN_WORDS:
             baseline = Fraction(_words(scratch) * HOUR_MS, sum(line.time_ms or 0 for line in scratch))
             whose = "the translator’s own speed from scratch, timed the same way"
+        elif hours and terms.method == "hourly":
+            remarks.append(
+                "The whole task’s time has not been confirmed, so only the time inside segments is paid."
+            )
         elif hours:
             remarks.append(
                 "The time is only that inside segments. It leaves work out, so the pay for an hour of the whole "
-                "task is lower than shown. The translator can confirm the whole time on their statement."
+                "task is lower than shown. The whole time can be confirmed on the translator’s own statement."
             )
         if not hours:
             remarks.append("No time is known for this work, so there is no hourly pay to compare.")
@@ -161,6 +173,10 @@ def _reckoning(
     total = coins(sum((Fraction(charge.amount) for charge in charges), Fraction()), currency)
     sums = [f"{charge.label}: {charge.working} = {money(charge.amount, currency)}" for charge in charges]
     earned = Fraction(total) / hours if hours else None
+    earning = f"{money(total, currency)} ÷ {written(hours, 4)} hours"
+    if earned is not None and terms.method == "hourly":
+        # The total is rounded to a coin, which would otherwise show as a change in pay.
+        earned, earning = Fraction(terms.hourly_rate or 0), "The agreed hourly rate."
     if terms.word_rate is None:
         usual, how = Fraction(terms.hourly_rate or Decimal()), "The hourly rate is the same without MT."
     else:
@@ -169,7 +185,7 @@ def _reckoning(
     figures = [
         amount("total", "Total", Fraction(total), *sums or ["No segment is confirmed yet."]),
         Figure("hours", "Hours", float(hours) or None, rounded(hours, 2) if hours else "–", tuple(clock)),
-        amount("hourly_pay", "Hourly pay", earned, f"{money(total, currency)} ÷ {written(hours, 4)} hours"),
+        amount("hourly_pay", "Hourly pay", earned, earning),
         amount("hourly_pay_without_mt", "Hourly pay without MT", usual, how),
     ]
     if earned is not None:

@@ -128,19 +128,25 @@ def _document(
 
 
 def write_translation(file: File, translations: Mapping[str, str], hints: Hints) -> File:
-    """Fill the table's post-edit column, or add one. The MT stays."""
+    """Fill the table's post-edit column, or add one. The MT stays.
+
+    Beside several drafts the column is `delivered`: as `post_edit` it would pass for the post-edit of each.
+    """
     layouts, _ = _layouts(file, hints, "source")
     fillings = []
     for layout in layouts:
-        sheet, column, prefix = layout.sheet, layout.one("post_edit"), _prefix(layout, layouts)
+        sheet, prefix, groups = layout.sheet, _prefix(layout, layouts), group_rows(layout)
+        name, column = "post_edit", layout.one("post_edit")
+        if layout.roles.count("mt") > 1 or len(groups) < len(sheet.rows):
+            name, column = "delivered", sheet.find("delivered")
         texts = {
             sheet.row_numbers[index]: translations[prefix + group.id]
-            for group in group_rows(layout)
+            for group in groups
             if prefix + group.id in translations
             for index in group.rows
         }
         if column is None:
-            fillings.append(Filling(sheet, len(sheet.header), "post_edit", texts))
+            fillings.append(Filling(sheet, len(sheet.header), name, texts))
         else:
             fillings.append(Filling(sheet, column, sheet.header[column], texts))
     filled: File = _container(file).fill(file, fillings, partial(is_known, hints=hints))

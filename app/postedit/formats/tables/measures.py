@@ -76,6 +76,12 @@ def read_measures(file: File, roles: Mapping[str, str]) -> list[MeasureTable]:
     tables, passed_over = [], []
     for sheet in read_sheets(file, recognise, headless=any(map(str.isdigit, roles))):
         found = headers.measure_roles(sheet.header, roles, lay_out(sheet, hints, finished=True).roles)
+        if "signature" in sheet.header:
+            # In our own export every measure has its own name, so a column that resembles one is a label.
+            found = [
+                "label" if role != header and role in sheet.header and header not in roles else role
+                for header, role in zip(sheet.header, found, strict=True)
+            ]
         numbers = [role for role in found if role not in (*headers.TEXTS, "position", "answer_comment")]
         if any(map(headers.is_measure_role, numbers)) or headers.UNITLESS in found:
             tables.append(_read(_without_total(sheet), found))

@@ -177,9 +177,9 @@ def sheet_from_grid(
         header.pop()
     if len(header) < width:
         rows = [row[: len(header)] for row in rows]
-    if titles := sum(map(is_filled, grid[: max(top, 0)])):
+    if any(map(is_filled, grid[: max(top, 0)])):
         where = f" of the sheet {name!r}" if name else ""
-        remarks += (f"Row {top + 1}{where} is the header; {titles} row(s) above it were passed over.",)
+        remarks += (f"Row {top + 1}{where} is the header; what stands above it was passed over.",)
     limits.check_texts(file, "header", header)
     header = [cell or str(number) for number, cell in enumerate(header, 1)]
     return Sheet(file, header, rows, numbers, name, top + 1, decimal_mark, remarks)

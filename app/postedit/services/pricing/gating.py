@@ -55,7 +55,8 @@ def score(
             "the gate needs human translations of at least two segments, in a column named reference"
         )
     remarks = [
-        f"The engine’s MT is {system!r}" + (f", and that of the engine in use {rival!r}." if rival else ".")
+        f"The engine’s MT is the system named {system!r}"
+        + (f", and that of the engine in use {rival!r}." if rival else ".")
     ]
     if len(pairs) < len(segments):
         remarks.append(f"Segments left out for lack of a reference: {len(segments) - len(pairs):,}.")

@@ -31,6 +31,7 @@ class Proposal:
 @dataclass(frozen=True, slots=True)
 class Closing:
     has_rate: bool
+    paid_by_the_hour: bool
     needs_time: bool
     """A price rests on this task's whole time."""
     stated_minutes: Decimal | None
@@ -62,9 +63,12 @@ def decline(bench: Workbench, token: str) -> None:
 
 def closing(bench: Workbench, link: Link) -> Closing:
     with bench.db.read() as tx:
+        offer = pay.offers_to(tx, link.assignment).shown
+        hourly = offer is not None and offer.terms.method == "hourly"
         return Closing(
-            pay.offers_to(tx, link.assignment).shown is not None,
-            engine_tests.needs_whole_time(tx, link.project.id),
+            offer is not None,
+            hourly,
+            hourly or engine_tests.needs_whole_time(tx, link.project.id),
             work.stated_minutes(tx, link.assignment),
         )
 

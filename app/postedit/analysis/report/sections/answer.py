@@ -144,7 +144,8 @@ def _certainty(study: Study, comparison: Comparison) -> Iterator[str]:
         case "within translators":
             yield (
                 f"Each of {people} is compared with their own work, and the intervals allow for differences "
-                "between translators and between segments."
+                "between translators and between segments. These figures are adjusted for the translator, so they "
+                "can differ from the pooled ones in the tables."
             )
         case "between translators":
             yield (
@@ -202,8 +203,8 @@ def _scores(found: list[Ranking]) -> ResultTable:
     ]
     rows = [(name, *(ranking.scores.get(name) for ranking in found)) for name in systems]
     note = (
-        "All translators pooled. Where their shares of the systems differ, the comparisons above "
-        "correct for it."
+        "All translators pooled. The comparisons above give each translator the same weight in both systems, "
+        "by the words that they did in each."
     )
     return ResultTable("ranking", "The systems, best first", (h.SYSTEM, *headings), rows, note)
 
