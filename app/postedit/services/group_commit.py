@@ -1,6 +1,7 @@
 """Many translators' batches in one transaction, since it is the commit that takes the time."""
 
 import asyncio
+import time
 from collections import deque
 from collections.abc import Sequence
 
@@ -11,9 +12,8 @@ from postedit.services.workbench import Workbench
 GROUP_WEIGHT = 20_000
 """In events. It bounds how long other writers wait."""
 _BATCH_WEIGHT = 10
-_PILING_UP = 20
-_WORTH_A_COMMIT = 30
-_GATHER_SECONDS = 0.015
+_PILING_UP = 100
+_COMMIT_EVERY_SECONDS = 0.04
 
 
 class GroupCommit:
@@ -23,6 +23,8 @@ class GroupCommit:
         self._bench = bench
         self._waiting: deque[tuple[Delivery, asyncio.Future[Receipt | Exception]]] = deque()
         self._writer: asyncio.Task[None] | None = None
+        self._last_began = 0.0
+        self._last_turns: deque[set[str]] = deque(maxlen=2)
         self.events = self.groups = 0
         """How many have been acknowledged, and written."""
 
@@ -49,18 +51,28 @@ class GroupCommit:
 
     async def _write(self) -> None:
         while self._waiting:
+            await self._gather()
             group, weight = [], 0
             while self._waiting and weight < GROUP_WEIGHT:
                 group.append(self._waiting.popleft())
                 weight += _BATCH_WEIGHT + group[-1][0].batch.size
             outcomes = await asyncio.to_thread(self._store, [delivery for delivery, _ in group])
             self.groups += 1
+            self._last_turns.append({delivery.batch.turn for delivery, _ in group})
             for (_, future), outcome in zip(group, outcomes, strict=True):
                 if not future.cancelled():
                     future.set_result(outcome)
-            # Under a steady load, a writer that never rested would spend a whole core on tiny groups.
-            if 0 < len(self._waiting) < _WORTH_A_COMMIT:
-                await asyncio.sleep(_GATHER_SECONDS)
+
+    async def _gather(self) -> None:
+        """Under a steady load, a writer that never rested would spend a whole core on tiny groups.
+
+        Editors send once a second. One that is back at once is catching up, and is not made to wait.
+        """
+        rest = self._last_began + _COMMIT_EVERY_SECONDS - time.monotonic()
+        lately = set().union(*self._last_turns)
+        if rest > 0 and lately.isdisjoint(delivery.batch.turn for delivery, _ in self._waiting):
+            await asyncio.sleep(rest)
+        self._last_began = time.monotonic()
 
     def _store(self, deliveries: Sequence[Delivery]) -> Sequence[Receipt | Exception]:
         try:

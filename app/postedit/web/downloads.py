@@ -1,7 +1,7 @@
 """Files as responses."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 from urllib.parse import quote
 
@@ -19,5 +19,19 @@ def download(name: str, chunks: Iterable[bytes]) -> Response:
     plain = re.sub(r"[^\w. -]", "_", name, flags=re.ASCII)
     disposition = f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(name, errors='replace')}"
     return StreamingResponse(
-        chunks, media_type="application/octet-stream", headers={"content-disposition": disposition}
+        _joined(chunks), media_type="application/octet-stream", headers={"content-disposition": disposition}
     )
+
+
+def _joined(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """Into megabytes, since each piece is fetched from another thread, which is slow in a busy process."""
+    piece = bytearray()
+    for chunk in chunks:
+        if piece and len(piece) + len(chunk) > 2**20:
+            yield bytes(piece)
+            piece.clear()
+        if len(chunk) > 2**20:
+            yield chunk
+        else:
+            piece += chunk
+    yield bytes(piece)
