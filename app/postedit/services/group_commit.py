@@ -9,7 +9,7 @@ from postedit.core.errors import UnavailableError
 from postedit.services.ingest import Delivery, Receipt, store
 from postedit.services.workbench import Workbench
 
-GROUP_WEIGHT = 20_000
+GROUP_WEIGHT = 4000
 """In events. It bounds how long other writers wait."""
 _BATCH_WEIGHT = 10
 _PILING_UP = 100
@@ -22,7 +22,8 @@ class GroupCommit:
     def __init__(self, bench: Workbench) -> None:
         self._bench = bench
         self._waiting: deque[tuple[Delivery, asyncio.Future[Receipt | Exception]]] = deque()
-        self._writer: asyncio.Task[None] | None = None
+        self._weight = 0
+        self._writers: list[asyncio.Task[None]] = []
         self._last_began = 0.0
         self._last_turns: deque[set[str]] = deque(maxlen=2)
         self.events = self.groups = 0
@@ -36,8 +37,11 @@ class GroupCommit:
         """Returns once the batch is on disk."""
         future: asyncio.Future[Receipt | Exception] = asyncio.get_running_loop().create_future()
         self._waiting.append((delivery, future))
-        if self._writer is None or self._writer.done():
-            self._writer = asyncio.create_task(self._write())
+        self._weight += _BATCH_WEIGHT + delivery.batch.size
+        self._writers = [writer for writer in self._writers if not writer.done()]
+        # In a flood, PostgreSQL can insert one group while Python prepares another.
+        if len(self._writers) < (2 if self._weight >= GROUP_WEIGHT and not self._bench.db.is_sqlite else 1):
+            self._writers.append(asyncio.create_task(self._write()))
         outcome = await future
         if isinstance(outcome, Exception):
             raise outcome
@@ -56,6 +60,9 @@ class GroupCommit:
             while self._waiting and weight < GROUP_WEIGHT:
                 group.append(self._waiting.popleft())
                 weight += _BATCH_WEIGHT + group[-1][0].batch.size
+            if not group:
+                return
+            self._weight -= weight
             outcomes = await asyncio.to_thread(self._store, [delivery for delivery, _ in group])
             self.groups += 1
             self._last_turns.append({delivery.batch.turn for delivery, _ in group})
@@ -70,7 +77,11 @@ class GroupCommit:
         """
         rest = self._last_began + _COMMIT_EVERY_SECONDS - time.monotonic()
         lately = set().union(*self._last_turns)
-        if rest > 0 and lately.isdisjoint(delivery.batch.turn for delivery, _ in self._waiting):
+        if (
+            rest > 0
+            and self._weight < GROUP_WEIGHT
+            and lately.isdisjoint(delivery.batch.turn for delivery, _ in self._waiting)
+        ):
             await asyncio.sleep(rest)
         self._last_began = time.monotonic()
 
