@@ -11,7 +11,11 @@ MET = {True: "met", False: "missed", None: ""}
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", help="modules of this folder; all of them by default")
+    parser.add_argument(
+        "names",
+        nargs="*",
+        help="modules of this folder; all of them by default, which takes over half an hour",
+    )
     parser.add_argument("--quick", action="store_true", help="small inputs only")
     arguments = parser.parse_args()
     for name in arguments.names or [module.name for module in pkgutil.iter_modules(benchmarks.__path__)]:

@@ -50,6 +50,8 @@ export class Find {
     part("find-close").onclick = () => this.close();
     part("replace-all").onclick = () => this.#replace();
     part("replacing").hidden = !desk.parts.assignment.rules.production_aids;
+    // A search may begin while the rest of a long assignment is still on its way.
+    desk.parts.assignment.loaded.then(() => part("find").hidden || this.#apply());
   }
 
   /** @param {string} [filter] */

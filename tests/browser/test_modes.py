@@ -297,3 +297,17 @@ def test_rating_first_still_asks_for_the_effort_after_the_work(lab, new_editor):
         ("answer", "effort"),
     ]
     assert work.unit(2).answers == {"rating": "4", "effort": "1"}
+
+
+def test_a_search_takes_in_the_segments_that_arrive_after_it_began(lab, new_editor):
+    work = lab.work(
+        [{"source": f"Line {n}.", "mt": f"Línea {n}."} for n in range(1, 101)], task=Task(unopened="visible")
+    )
+    editor, held = new_editor(), []
+    editor.page.route("**/units?*", lambda route: held.append(route))
+    editor.start(work.link, 1)
+    editor.press("Control+f")
+    editor.type("línea 99.")
+    expect(editor.page.locator("#find-count")).to_have_text("0 segments")
+    held[0].continue_()
+    expect(editor.page.locator("#find-count")).to_have_text("1 segment")

@@ -28,7 +28,7 @@ SQLITE_PRAGMAS = (
     "synchronous = FULL",  # An acknowledged event survives a power cut.
     "foreign_keys = ON",
     "secure_delete = ON",  # What is erased does not linger in free pages.
-    "cache_size = -32000",
+    "cache_size = -8000",  # For each connection.
     "journal_size_limit = 64000000",  # The journal grows during a long export, and should shrink after it.
 )
 POSTGRESQL_SESSION = (

@@ -102,3 +102,19 @@ def test_every_word_is_charged_once(lines):
     ):
         assert sum(charge.words for charge in found.charges) == words
         assert sum(charge.amount for charge in found.charges) == found.total
+
+
+def test_pay_by_the_hour_is_the_agreed_rate_however_the_total_is_rounded():
+    found = statement(Terms("hourly", hourly_rate=Decimal(30)), Work((Line(1, 80),), 17_500))
+    assert (str(found.total), found.figure("hourly_pay").value, found.figure("pay_change").value) == (
+        "0.15",
+        30,
+        0,
+    )
+
+
+@pytest.mark.parametrize(("minutes", "doubted"), [(200, False), (900 * 60, True)])
+def test_a_confirmed_time_far_above_the_recorded_one_is_pointed_out(minutes, doubted):
+    work = Work((Line(1, 80),), 3_600_000, stated_minutes=Decimal(minutes))
+    remarks = statement(Terms("hourly", hourly_rate=Decimal(30)), work).remarks
+    assert any("far above the 60" in remark for remark in remarks) == doubted

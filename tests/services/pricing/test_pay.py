@@ -157,3 +157,10 @@ def test_numbers_that_make_no_sense_get_a_message(agency, typed):
     assert agency.client.post(f"{job.path}/pay", data=form).status_code == 422
     assert agency.state_time(job.link, typed).status_code == 422
     agency.refusal("/price", 422, json={"rating_coefficient": 60, "words": 100, "minutes": typed})
+
+
+def test_someone_paid_by_the_hour_is_asked_for_their_time_when_they_finish(agency):
+    job = Job(agency)
+    job.offer({"method": "hourly", "hourly_rate": "30"})
+    job.do(ms=36_000)
+    assert "You are paid for this time." in agency.page(f"{job.link}/done")
