@@ -305,7 +305,8 @@ def test_a_search_takes_in_the_segments_that_arrive_after_it_began(lab, new_edit
     )
     editor, held = new_editor(), []
     editor.page.route("**/units?*", lambda route: held.append(route))
-    editor.start(work.link, 1)
+    with editor.page.expect_request("**/units?*"):
+        editor.start(work.link, 1)
     editor.press("Control+f")
     editor.type("línea 99.")
     expect(editor.page.locator("#find-count")).to_have_text("0 segments")
