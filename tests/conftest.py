@@ -1,4 +1,7 @@
+import gc
+
 import hypothesis
+import pytest
 
 hypothesis.settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60
@@ -6,3 +9,12 @@ hypothesis.settings.register_profile(
 hypothesis.settings.load_profile("seeded")
 
 pytest_plugins = ["tests.support.workbench", "tests.support.browser"]
+
+
+@pytest.fixture(autouse=True)
+def usual_garbage_collection():
+    """Commands tune the collector for a process that is about to end. Run in ours, that would slow later tests."""
+    thresholds = gc.get_threshold()
+    yield
+    gc.unfreeze()
+    gc.set_threshold(*thresholds)
