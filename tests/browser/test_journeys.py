@@ -145,8 +145,6 @@ def test_a_researcher_reproduces_pets_published_table_from_its_log(chromium, ser
         page.get_by_label("Logs or an archive").set_input_files(public("pet/examples/antonio.per"))
         page.get_by_label("Project name").fill("PET")
         manager.click("Import")
-        expect(page.get_by_text("of the 50 units do not replay")).to_be_visible(timeout=120_000)
-        page.get_by_role("link", name="Open the project").click()
         expect(page.get_by_role("heading", name="By system")).to_be_visible(timeout=120_000)
         manager.tab("Settings")
         page.get_by_label("Tokens for HTER").select_option("tercom")

@@ -9,6 +9,7 @@ from postedit.core.errors import ConflictError, InputError
 from postedit.core.options import MeasureOptions
 from postedit.core.segments import File, Term
 from postedit.formats.reading import Hints
+from postedit.formats.remarks import collected_remarks
 from postedit.formats.table_output import table_chunks
 from postedit.services import access, importing, measuring, resources, review
 from postedit.services.access import OPERATOR
@@ -40,6 +41,16 @@ def test_imported_logs_have_the_measures_that_they_have_as_files(bench, names):
     stored = measures(bench, imported(bench, files))
     assert [{name: row[name] for name in alone[0]} for row in stored] == [
         {**row, "translator": row["translator"] or "unnamed"} for row in alone
+    ]
+
+
+def test_an_import_says_how_many_logs_do_not_replay(sqlite_bench):
+    with collected_remarks() as remarks:
+        grant = imported(sqlite_bench, load(public("pet/creamt").glob("*-t1-*.per")))
+    faulty = sum(bool(row["log_fault"]) for row in measures(sqlite_bench, grant))
+    assert faulty > 0
+    assert [remark.split(".")[0] for remark in remarks] == [
+        f"The logs of {faulty} of the 123 units do not replay"
     ]
 
 
