@@ -3,19 +3,15 @@
 from datetime import datetime
 
 from fastapi import APIRouter, Request
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel
 
 from postedit.services import accounts, credentials
 from postedit.services.access import Actor, Role
-from postedit.web.api.shapes import Body, Listing, listing
+from postedit.web.api.shapes import Body, Listing, Stored, listing
 from postedit.web.dependencies import Administrator, Bench, Id, Paged, SignedIn
 from postedit.web.templating import base_url
 
 router = APIRouter(tags=["accounts"])
-
-
-class Stored(BaseModel):
-    model_config = ConfigDict(from_attributes=True)
 
 
 class AccountOut(Stored):

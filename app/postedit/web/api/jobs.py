@@ -3,12 +3,13 @@
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Request
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 from starlette.responses import JSONResponse, Response
 
 from postedit.core.errors import InputError
 from postedit.services import jobs
 from postedit.storage.models.jobs import Job
+from postedit.web.api.shapes import Stored
 from postedit.web.dependencies import Bench, Id, SignedIn
 from postedit.web.downloads import BINARY, download
 from postedit.web.waiting import settled
@@ -19,9 +20,7 @@ Wait = Annotated[float, Query(ge=0, le=300, description="Seconds to wait for the
 DEFAULT_WAIT = 30
 
 
-class JobOut(BaseModel):
-    model_config = ConfigDict(from_attributes=True)
-
+class JobOut(Stored):
     id: int
     title: str
     status: Literal["queued", "running", "done", "refused", "failed"]

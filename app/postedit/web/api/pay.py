@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, UploadFile
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 from starlette.concurrency import run_in_threadpool
 from starlette.responses import Response
 
@@ -16,7 +16,7 @@ from postedit.services.pricing import bills, catalogue, offers, statements
 from postedit.services.pricing.bills import Named, NewQuote
 from postedit.services.pricing.statements import Standing, Statement
 from postedit.web.api.jobs import DEFAULT_WAIT, PENDING, JobOut, Wait, accepted
-from postedit.web.api.shapes import Body, Listing, listing, roles_from
+from postedit.web.api.shapes import Body, Listing, Stored, listing, roles_from
 from postedit.web.api.uploads import Roles, Text
 from postedit.web.dependencies import Bench, Id, Manageable, Manager, Paged, uploaded
 from postedit.web.downloads import BINARY, download
@@ -25,11 +25,7 @@ from postedit.web.price_forms import Key
 router = APIRouter(tags=["prices and pay"])
 
 
-class _Shown(BaseModel):
-    model_config = ConfigDict(from_attributes=True)
-
-
-class TestedEngineOut(_Shown):
+class TestedEngineOut(Stored):
     id: int
     name: str
     version: str
@@ -38,27 +34,27 @@ class TestedEngineOut(_Shown):
     domain: str
 
 
-class PricedOut(_Shown):
+class PricedOut(Stored):
     test_id: int
     engine: TestedEngineOut
     coefficient: int
 
 
-class PastTestOut(_Shown):
+class PastTestOut(Stored):
     id: int
     created_at: datetime
     agreed_at: datetime | None
     verdict: Verdict | None
 
 
-class EntryOut(_Shown):
+class EntryOut(Stored):
     engine: TestedEngineOut
     price: PricedOut | None
     drift: Drift | None
     history: list[PastTestOut]
 
 
-class BillOut(_Shown):
+class BillOut(Stored):
     id: int
     title: str
     is_quote: bool

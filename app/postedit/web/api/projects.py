@@ -4,7 +4,7 @@ from datetime import date, datetime
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, UploadFile
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 from starlette.concurrency import run_in_threadpool
 from starlette.responses import Response
 
@@ -18,15 +18,13 @@ from postedit.services.project_changes import Details, ProjectStatus
 from postedit.services.resources import Resources
 from postedit.web.api.accounts import AccountOut
 from postedit.web.api.jobs import DEFAULT_WAIT, PENDING, JobOut, Wait, accepted
-from postedit.web.api.shapes import Body, Listing, listing
+from postedit.web.api.shapes import Body, Listing, Stored, listing
 from postedit.web.dependencies import Bench, Id, Manageable, Paged, Readable, SignedIn, uploaded
 
 router = APIRouter(prefix="/projects", tags=["projects"])
 
 
-class ProjectOut(BaseModel):
-    model_config = ConfigDict(from_attributes=True)
-
+class ProjectOut(Stored):
     id: int
     name: str
     source_lang: str

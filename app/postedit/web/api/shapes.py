@@ -16,6 +16,12 @@ class Body(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
+class Stored(BaseModel):
+    """An answer that is read off a stored row."""
+
+    model_config = ConfigDict(from_attributes=True)
+
+
 class Listing(BaseModel, Generic[T]):
     items: list[T]
     total: int
