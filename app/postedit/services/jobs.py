@@ -55,14 +55,10 @@ def result(job: Job, shape: type[T]) -> T:
     return msgspec.convert(job.result, shape)
 
 
-def output_files(bench: Workbench, job: Job) -> list[File]:
+def output_file(bench: Workbench, job: Job) -> File:
     _require_done(job)
     with bench.db.read() as tx:
-        return jobs.files(tx, job.id, output=True)
-
-
-def output_file(bench: Workbench, job: Job) -> File:
-    files = output_files(bench, job)
+        files = jobs.files(tx, job.id, output=True)
     if not files:
         raise NotFoundError("this job made no file")
     return files[0]
