@@ -9,6 +9,7 @@ from postedit.core.batches import SentVisit
 from postedit.core.clock import now
 from postedit.core.errors import ConflictError, NotFoundError
 from postedit.core.options import MeasureOptions
+from postedit.core.rating import RatingRule, Score
 from postedit.core.segments import File
 from postedit.services import (
     access,
@@ -92,6 +93,19 @@ def test_erasure_leaves_every_measure_flag_and_text_as_it_was_even_when_recomput
     assert dashboard.dashboard(bench, work.grant).flag_counts == flagged
     found = verifying.verify(bench, work.id)
     assert (found.faults, found.unreplayable) == ([], 3)
+
+
+def test_erasure_leaves_a_rating_that_weighs_time_and_pauses_as_it_was(bench, work, monkeypatch):
+    by_time = Score((("seconds_per_word", 1), ("pause_word_ratio", 1)), (0.1, 0.5, 1.5))
+    work.change_project(
+        rating_rule=RatingRule("calibrated", scores=(by_time, Score((("hter", 1),), (5, 6, 7))))
+    )
+    # ln(1 + 0.9/7) + ln(1) = 0.12, and ln(1 + 9.5/4) + ln(1 + 4/4) = 1.91.
+    assert [row["rating_derived"] for row in rows(bench, work.id)] == [3, 1, None]
+    close(work, 31)
+    retention.sweep(bench)
+    monkeypatch.setattr(measures, "__version__", "99.0")
+    assert [row["rating_derived"] for row in rows(bench, work.id)] == [3, 1, None]
 
 
 def test_a_sweep_that_is_cut_short_is_finished_by_the_next(bench, work, monkeypatch):

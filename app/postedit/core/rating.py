@@ -23,6 +23,8 @@ SCORED = {
     "pause_word_ratio": "pauses per word",
 }
 """The measures that a calibrated rule may weigh."""
+RATED_BY = ("edited", "hter", "hed", "hed_rate", "mt_survival", "seconds_per_word", "pause_word_ratio")
+"""The measures that `RatingRule.rate` takes, in its order."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,7 +11,7 @@ from postedit.core.measures.keys import KEYS
 from postedit.core.measures.pauses import PAUSES
 from postedit.core.measures.time import TIME
 from postedit.core.options import MeasureOptions
-from postedit.core.rating import RatingRule
+from postedit.core.rating import RATED_BY, RatingRule
 from postedit.core.units import Unit
 
 LOG_OPTIONS = ("pause_ms", "long_pause_ms", "idle_minutes")
@@ -37,7 +37,7 @@ def with_kept(measured: Measured, kept: ErasedLog | None, rule: RatingRule) -> M
         return measured
     values: dict[str, Any] = {**measured.values, **kept.values}
     if values["rating_derived"] is not None:
-        rating = rule.rate(*(values[name] for name in ("edited", "hter", "hed", "hed_rate", "mt_survival")))
+        rating = rule.rate(*(values[name] for name in RATED_BY))
         values["rating_derived"], values["rating_reason"] = rating.value, rating.reason
     return Measured(values)
 
