@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
-from postedit.core.events import Event, Visit
+from postedit.core.events import Event, Visit, only_asks
 from postedit.core.keys import KEYSTROKES, MODIFIER, changes_text, key_class
 from postedit.core.options import MeasureOptions
 from postedit.core.pauses import Pauses, find_pauses
@@ -13,7 +13,7 @@ from postedit.core.replay import replay
 from postedit.core.stretches import elapsed
 from postedit.core.survival import mt_survival
 from postedit.core.tags import without_tags
-from postedit.core.timing import Timing, only_asks, visit_timing
+from postedit.core.timing import Timing, visit_timing
 from postedit.core.units import Unit
 
 
@@ -47,7 +47,7 @@ def known_sum(values: Iterable[int | None]) -> int | None:
 
 
 def unit_effort(unit: Unit, options: MeasureOptions) -> Effort | None:
-    """None for a unit that nobody has opened."""
+    """None for a unit that is not opened, or was left with neither a confirm nor a skip."""
     if not unit.visits or unit.status in ("pending", "locked"):
         return None
     timings = [visit_timing(visit, options) for visit in unit.visits]
@@ -76,9 +76,9 @@ def unit_effort(unit: Unit, options: MeasureOptions) -> Effort | None:
     has_mouse = any(visit.logs_keys and visit.logs_mouse for visit in unit.visits)
     has_events = any(visit.events for visit in unit.visits)
     fault = _fault(unit.visits)
-    log = chain.from_iterable(visit.events for visit in unit.visits if not only_asks(visit))
+    log = chain.from_iterable(visit.events for visit in unit.visits if not only_asks(visit.events))
     return Effort(
-        visits=sum(not only_asks(visit) for visit in unit.visits) if has_keys or has_events else None,
+        visits=sum(not only_asks(visit.events) for visit in unit.visits) if has_keys or has_events else None,
         timings=timings,
         time_ms=known_sum(timing.time_ms for timing in timings),
         pauses=Pauses(*map(sum, zip(*pauses, strict=True))) if pauses else None,

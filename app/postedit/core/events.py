@@ -80,3 +80,17 @@ class Visit:
     """False where the tool records no changes of the text, so that the log cannot be replayed."""
     logs_mouse: bool = True
     """False where the tool records keys but no mouse actions."""
+
+
+def only_asks(events: Sequence[Event]) -> bool:
+    """Whether a visit only showed the questions left unanswered by an earlier one."""
+    return bool(events) and (events[0].kind, events[0].name) == ("open", "questions")
+
+
+def close_of(events: Sequence[Event]) -> Event | None:
+    return next((event for event in events if event.kind == "close"), None)
+
+
+def shown_text(events: Sequence[Event]) -> str | None:
+    """The text that a visit began with, unless its opening is still on its way."""
+    return events[0].text if events and events[0].kind == "open" else None

@@ -6,6 +6,8 @@ from typing import Literal
 
 from postedit.core.errors import InputError
 
+QUESTION_ID = re.compile(r"[a-z][a-z0-9_]{0,39}")
+
 
 @dataclass(frozen=True, slots=True)
 class Choice:
@@ -28,7 +30,7 @@ class Question:
     required: bool = True
 
     def __post_init__(self) -> None:
-        if not re.fullmatch(r"[a-z][a-z0-9_]{0,39}", self.id):
+        if not QUESTION_ID.fullmatch(self.id):
             raise InputError(
                 f"the question id {self.id!r} must be lower-case letters, digits and underscores"
             )

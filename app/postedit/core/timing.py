@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from postedit.core.events import Event, Visit
+from postedit.core.events import Event, Visit, only_asks
 from postedit.core.options import MeasureOptions
 from postedit.core.stretches import Stretches, length, merged, overlap, without
 
@@ -31,11 +31,6 @@ class Timing(NamedTuple):
     """The places in the log of the events before the close and outside breaks and questions."""
 
 
-def only_asks(visit: Visit) -> bool:
-    """Whether the visit only showed the questions left unanswered by an earlier one."""
-    return bool(visit.events) and (visit.events[0].kind, visit.events[0].name) == ("open", "questions")
-
-
 def visit_timing(visit: Visit, options: MeasureOptions) -> Timing:
     events, own = visit.events, not visit.tool
     marks = [(place, event) for place, event in enumerate(events) if event.kind in _MARKS]
@@ -50,7 +45,7 @@ def visit_timing(visit: Visit, options: MeasureOptions) -> Timing:
 
     paused, asked = brackets("break", "start"), brackets("questions", "start")
     close = next((place for place, event in marks if event.kind == "close"), len(events))
-    if only_asks(visit):
+    if only_asks(events):
         close, asked = 0, asked or [(0, last)]
     elif not asked and "answer" in kinds:
         asked = [(close, place) for place, event in marks if event.kind == "answer" and place > close]

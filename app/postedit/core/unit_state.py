@@ -1,12 +1,11 @@
 """What a unit's log makes of it. The order in which the events arrived plays no part."""
 
 import hashlib
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from postedit.core.events import Event
-from postedit.core.questions import RATING
+from postedit.core.events import Event, close_of, only_asks
+from postedit.core.questions import QUESTION_ID, RATING
 from postedit.core.task import Task
 from postedit.core.units import Status
 
@@ -16,7 +15,6 @@ MILESTONES = frozenset({"open", "close", "answer"})
 AIDS = ("replace", "repetition")
 """The openings of visits that an aid makes and closes while another unit stays open."""
 
-_QUESTION_ID = re.compile(r"[a-z][a-z0-9_]{0,39}")
 _RATINGS = frozenset(choice.value for choice in RATING.choices)
 
 
@@ -48,16 +46,16 @@ def unit_state(
     state = UnitState("locked" if locked else "pending")
     final = under_way = False
     for visit in visits:
-        only_asks = any((event.kind, event.name) == ("open", "questions") for event in visit.events)
-        forbidden = locked or (final and not task.allow_revisit and not only_asks)
+        asks = only_asks(visit.events)
+        forbidden = locked or (final and not task.allow_revisit and not asks)
         if forbidden if visit.visit_id >= judge_from else visit.standing == "refused":
             state.refused.add(visit.visit_id)
             continue
         for event in visit.events:
             if event.kind == "answer":
                 _answer(state.answers, event.name, event.text)
-        close = next((event for event in visit.events if event.kind == "close"), None)
-        if close and not only_asks:
+        close = close_of(visit.events)
+        if close and not asks:
             state.status = _status_after(state, close, task)
             state.text = close.text
             # The tab that took over could not know that the other one would confirm.
@@ -85,5 +83,5 @@ def _status_after(state: UnitState, close: Event, task: Task) -> Status:
 def _answer(answers: dict[str, str], question: str, value: str) -> None:
     if not value:
         answers.pop(question, None)
-    elif _QUESTION_ID.fullmatch(question) and (question != RATING.id or value in _RATINGS):
+    elif QUESTION_ID.fullmatch(question) and (question != RATING.id or value in _RATINGS):
         answers[question] = value

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from postedit.core.events import Visit
+from postedit.core.events import Visit, close_of, only_asks
 from postedit.core.replay import replay, shared_start
-from postedit.core.timing import only_asks
 from postedit.core.units import Unit
 
 
@@ -24,9 +23,8 @@ def faults(unit: Unit, stored_text: str | None) -> Iterator[str]:
     for number, visit in enumerate(unit.visits, 1):
         if not visit.tool and (fault := replay(visit.events).fault):
             yield f"visit {number}: {fault}"
-        closes = [event.text for event in visit.events if event.kind == "close"]
-        if closes and not only_asks(visit):
-            closed_with = closes[0]
+        if (close := close_of(visit.events)) and not only_asks(visit.events):
+            closed_with = close.text
     if any(visit.tool for visit in unit.visits):
         if closed_with is None or stored_text is None or not is_replayable(unit.visits[-1]):
             return

@@ -6,6 +6,7 @@ from datetime import timedelta
 
 from postedit.core.clock import now
 from postedit.core.errors import ConflictError, ForbiddenError, InputError
+from postedit.core.events import close_of, only_asks
 from postedit.core.questions import ABOUT_THE_MT, Question
 from postedit.core.task import Veil
 from postedit.services.links import Link, follow, follow_to_work, progress_of
@@ -192,9 +193,7 @@ def _interrupted(tx: Transaction, link: Link, unit: UnitRow) -> str:
     """How to take up a unit's last visit, if it was cut short."""
     events = logs.load_visits(tx, [unit.id])[unit.id][-1].events
     confirmed = unit.status == "confirmed"
-    if not any(
-        event.kind == "close" or (event.kind, event.name) == ("open", "questions") for event in events
-    ):
+    if not (close_of(events) or only_asks(events)):
         return "resume" if link.project.task.allow_revisit or not confirmed else ""
     brackets = [event.name for event in events if event.kind == "questions"]
     return "questions" if confirmed and brackets[-1:] == ["start"] else ""

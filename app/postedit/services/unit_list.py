@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from postedit.core.errors import NotFoundError
+from postedit.core.events import close_of
 from postedit.core.tables import Cell
 from postedit.core.units import Mode, Status
 from postedit.services.access import Grant
@@ -70,7 +71,7 @@ def one(bench: Workbench, grant: Grant, unit_id: int) -> tuple[UnitResult, list[
         visits = logs.load_visits(tx, [unit_id], refused=True).get(unit_id, [])
         summaries = []
         for row, visit in zip(overview.visits(tx, unit_id), visits, strict=True):
-            close = next((event for event in visit.events if event.kind == "close"), None)
+            close = close_of(visit.events)
             ending = (close.name, close.text) if close else ("", None)
             summaries.append(VisitSummary(row.opened_at, row.standing, len(visit.events), *ending))
     return found[0], summaries

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
-from postedit.core.events import Visit
+from postedit.core.events import Visit, close_of, shown_text
 from postedit.core.replay import replay
 from postedit.core.units import Mode
 from postedit.services.links import Link
@@ -83,15 +83,11 @@ def views_of(tx: Transaction, link: Link, rows: editing.UnitRows) -> list[UnitVi
     return views
 
 
-def _shown(visit: Visit) -> str | None:
-    """The text that a visit began with, unless its opening is still on its way."""
-    return visit.events[0].text if visit.events and visit.events[0].kind == "open" else None
-
-
 def _left(visit: Visit) -> str | None:
     """The text that a visit left, closed or not."""
-    closed_with = next((event.text for event in visit.events if event.kind == "close"), None)
-    return replay(visit.events).text if closed_with is None and _shown(visit) is not None else closed_with
+    if close := close_of(visit.events):
+        return close.text
+    return None if shown_text(visit.events) is None else replay(visit.events).text
 
 
 def _latest_text(visits: Sequence[Visit]) -> str | None:
@@ -103,6 +99,6 @@ def _passed_over(visits: Sequence[Visit], standings: Sequence[str], text: str) -
     for place in reversed(range(len(visits))):
         if standings[place] == "overtaken":
             left = _left(visits[place])
-            if left != text and left not in map(_shown, visits[place:]):
+            if left != text and all(left != shown_text(later.events) for later in visits[place:]):
                 return left
     return None

@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Row, Select, and_, delete, exists, select
 
-from postedit.core.events import Visit
+from postedit.core.events import Visit, close_of, only_asks, shown_text
 from postedit.core.replay import replay
 from postedit.core.units import Unit
 from postedit.storage import event_rows
@@ -58,10 +58,9 @@ def as_unit(row: Row[*tuple[Any, ...]], visits: Sequence[Visit] = ()) -> Unit:
     fields = row._mapping
     details, imported, text = fields["details"] or _NO_DETAILS, fields["imported"], fields["text"]
     # A confirmed text stands until the next close, whatever is being typed in a later visit.
-    unsettled = visits and not imported and fields["status"] != "confirmed"
-    if unsettled and all(event.kind != "close" for event in visits[-1].events):
+    if visits and not imported and fields["status"] != "confirmed":
         last = visits[-1].events
-        if last and last[0].kind == "open" and last[0].name != "questions":
+        if shown_text(last) is not None and not (close_of(last) or only_asks(last)):
             text = replay(last).text
     languages = imported or row
     return Unit(
