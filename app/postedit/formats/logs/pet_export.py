@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from lxml import etree
 
+from postedit.core.events import only_asks
 from postedit.core.keys import MODIFIER, key_class, key_meaning
 from postedit.core.options import MeasureOptions
 from postedit.core.questions import RATING
 from postedit.core.segments import File
-from postedit.core.timing import only_asks
 from postedit.core.units import Unit
 from postedit.formats.logs.journal import utf16_length
 from postedit.formats.logs.pet import KEY_COUNTS, KEYS
@@ -69,9 +69,11 @@ def _unit(unit: Unit, options: MeasureOptions) -> Element:
     if unit.mt is not None:
         add_element(element, "MT", unit.mt, producer=unit.system)
     every = list(worked_visits(unit, options))
-    visits = [worked for worked in every if not only_asks(worked.visit)]
+    visits = [worked for worked in every if not only_asks(worked.visit.events)]
     # PET asks only at the end of a visit, so time on questions that were answered later goes to the last.
-    asked_later = sum(worked.effort.timings[0].assess_ms or 0 for worked in every if only_asks(worked.visit))
+    asked_later = sum(
+        worked.effort.timings[0].assess_ms or 0 for worked in every if only_asks(worked.visit.events)
+    )
     count = len(visits) or unit.status == "confirmed"
     annotations = add_element(element, "annotations", revisions=int(count))
     for number in range(1, count + 1):

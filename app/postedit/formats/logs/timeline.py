@@ -5,11 +5,10 @@ from dataclasses import dataclass, replace
 from itertools import chain, groupby
 
 from postedit.core.effort import Effort, unit_effort
-from postedit.core.events import Event, Visit
+from postedit.core.events import Event, Visit, only_asks
 from postedit.core.options import MeasureOptions
 from postedit.core.replay import replay
 from postedit.core.stretches import elapsed
-from postedit.core.timing import only_asks
 from postedit.core.units import Unit
 
 
@@ -39,7 +38,7 @@ def worked_visits(unit: Unit, options: MeasureOptions) -> Iterator[Worked]:
         shown = next((event.text for event in visit.events[:1] if event.kind == "open"), text)
         if not visit.events:
             text = unit.post_edit if unit.post_edit is not None else text
-        elif not only_asks(visit):
+        elif not only_asks(visit.events):
             closing = next((event.text for event in visit.events if event.kind == "close"), None)
             text = replay(visit.events).text if closing is None else closing
         timed = [event._replace(ms=moment) for event, moment in zip(events, moments, strict=True)]
