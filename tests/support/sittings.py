@@ -63,11 +63,14 @@ class Work:
         team.set_link(self.bench, self.grant, self.assignment.id, active=False)
 
     def sit(self, token=None, **claim):
-        """A tab with the lock, or None where another one holds it."""
-        token = token or self.token
-        agree = links.welcome(self.bench, token).link.terms_digest
-        sitting = editing.take_turn(self.bench, token, editing.Claim(agree, **claim), "Test browser")
-        return sitting and Tab(self.bench, token, sitting)
+        return sit(self.bench, token or self.token, **claim)
+
+
+def sit(bench, token, **claim):
+    """A tab with the lock, or None where another one holds it."""
+    agree = links.welcome(bench, token).link.terms_digest
+    sitting = editing.take_turn(bench, token, editing.Claim(agree, **claim), "Test browser")
+    return sitting and Tab(bench, token, sitting)
 
 
 class Tab:

@@ -47,8 +47,8 @@ def known_sum(values: Iterable[int | None]) -> int | None:
 
 
 def unit_effort(unit: Unit, options: MeasureOptions) -> Effort | None:
-    """None for a unit that is not opened, or was left with neither a confirm nor a skip."""
-    if not unit.visits or unit.status in ("pending", "locked"):
+    """None for a unit that nobody has opened."""
+    if not unit.visits or unit.status == "locked":
         return None
     timings = [visit_timing(visit, options) for visit in unit.visits]
     keys: Counter[str] = Counter()

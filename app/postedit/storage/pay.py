@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import Row, func, or_, select, type_coerce
 
 from postedit.storage.database import Transaction
-from postedit.storage.logs import unit_query
+from postedit.storage.logs import WORKED_ON, unit_query
 from postedit.storage.models.base import Json
 from postedit.storage.models.measures import MeasureRow
 from postedit.storage.models.pricing import Bill, Offer
@@ -62,7 +62,7 @@ def units(tx: Transaction, assignment_id: int) -> Sequence[Row[*tuple[Any, ...]]
         unit_query()
         .add_columns(type_coerce(MeasureRow.values, Json(Spent)).label("spent"))
         .outerjoin(MeasureRow, MeasureRow.unit_id == UnitRow.id)
-        .where(UnitRow.assignment_id == assignment_id, UnitRow.status.in_(("open", "skipped", "confirmed")))
+        .where(UnitRow.assignment_id == assignment_id, WORKED_ON | (UnitRow.status == "confirmed"))
     )
     return tx.connection().execute(query.order_by(UnitRow.position)).all()
 

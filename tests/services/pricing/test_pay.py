@@ -6,6 +6,7 @@ import pytest
 from postedit.core.options import MeasureOptions
 from postedit.services import project_changes, team, unit_measures
 from tests.support.pricing import ENGINE, Agency, do, figures, rows, upload
+from tests.support.sittings import sit
 from tests.support.workbench import make_project
 
 TERMS = {"word_rate": "0.12", "coefficient": "60"}
@@ -77,6 +78,17 @@ def test_a_statement_sets_hourly_pay_against_working_without_mt(agency):
     assert ("Total", 100, 7.2) in [row[:3] for row in book["Summary"].values]
     assert sum(row[1] for row in book["Segments"].values if isinstance(row[0], int)) == 100
     assert ENGINE not in repr([list(sheet.values) for sheet in book])
+
+
+def test_time_in_a_segment_that_was_left_unconfirmed_is_paid_by_the_hour(agency):
+    job = Job(agency)
+    job.offer({"method": "hourly", "hourly_rate": "3600"})
+    job.do(ms=5000, only=2)
+    tab = sit(job.bench, job.people[0].token, take_over=True)
+    # A tab's events are 100 ms apart: 0.5 s on changing a confirmed unit, and 0.3 s on a new one.
+    tab.send(tab.visit(1, "x", "ab", close="leave"), tab.visit(3, "y", "c", close="leave"))
+    unit_measures.bring_up_to_date(job.bench, job.grant.project.id)
+    assert job.figures()["total"] == 10.8
 
 
 def test_a_settled_statement_stays_whatever_is_recomputed(agency):
