@@ -12,7 +12,7 @@ from sqlalchemy import text
 
 from postedit import paths
 from postedit.core.errors import ConflictError
-from postedit.services import access, backups, results, verifying
+from postedit.services import access, backups, project_changes, results, verifying
 from postedit.services.settings import Settings
 from postedit.storage import schema
 from tests.support.sittings import Work
@@ -71,6 +71,8 @@ def test_a_migration_that_remakes_a_table_keeps_its_children_and_sqlite_is_copie
         assert kept == [(RELEASED[-1], 3)]
         with bench.db.write() as tx:
             assert tx.scalar(text("PRAGMA foreign_keys")) == 1
+        project_changes.delete(bench, work.grant, work.grant.project.name)
+        assert list(bench.settings.home.glob("*.bak")) == [], "what is erased must not stay in the copy"
 
 
 def test_a_migration_that_fails_changes_nothing(bench, tmp_path, monkeypatch):

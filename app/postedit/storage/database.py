@@ -74,11 +74,19 @@ class Database:
             yield session
 
     def forget_erased(self) -> None:
-        """Empties SQLite's journal of old pages. Where a reader holds it, later writes overwrite them."""
+        """Empties SQLite's journal of old pages, and drops the copies that were made before upgrades.
+
+        Where a reader holds the journal, later writes overwrite it.
+        """
         if self.is_sqlite:
-            path = str(self.engine.url.database)
+            path = Path(str(self.engine.url.database))
+            for copy in path.parent.glob(self.copy_before_upgrade("[0-9]" * 4).name):
+                copy.unlink(missing_ok=True)
             with suppress(sqlite3.Error), closing(sqlite3.connect(path, timeout=0.2)) as connection:
                 connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def copy_before_upgrade(self, schema: str) -> Path:
+        return Path(f"{self.engine.url.database}.{schema}.bak")
 
     def is_kept_in(self, file: Path) -> bool:
         return self.is_sqlite and file.exists() and file.samefile(str(self.engine.url.database))

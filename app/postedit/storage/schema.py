@@ -46,7 +46,7 @@ def migrate(db: Database) -> None:
         if current == _scripts().get_current_head():
             return
         if current and db.is_sqlite:
-            _copy_sqlite(str(db.engine.url.database), current)
+            _copy_sqlite(db, current)
         upgrade(tx)
 
 
@@ -98,11 +98,11 @@ def _scripts() -> ScriptDirectory:
     return ScriptDirectory.from_config(_config())
 
 
-def _copy_sqlite(path: str, current: str) -> None:
+def _copy_sqlite(db: Database, current: str) -> None:
     try:
         with (
-            closing(sqlite3.connect(path)) as source,
-            closing(sqlite3.connect(f"{path}.{current}.bak")) as copy,
+            closing(sqlite3.connect(str(db.engine.url.database))) as source,
+            closing(sqlite3.connect(db.copy_before_upgrade(current))) as copy,
         ):
             source.backup(copy)
     except sqlite3.Error as error:
