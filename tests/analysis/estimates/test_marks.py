@@ -26,6 +26,22 @@ def test_the_aligner_finds_a_swap():
     assert aligned(sources, targets) == [[(0, 0), (1, 2), (2, 1), (3, 3), (4, 4), (5, 5)]] * 200
 
 
+def test_references_of_a_few_sources_do_not_keep_the_other_texts_from_being_aligned():
+    rows = learnable_rows(300)
+    rows += [row | {"translator": name, "reference": "t1"} for row in rows[:60] for name in "ABCDE"]
+    rows = [{"reference": ""} | row for row in rows]
+    assert column(report_on_text(as_csv(rows)), "word_order", "text") == ["MT", "post-edit"]
+
+
+def test_texts_of_any_length_and_script_are_aligned_within_their_bounds():
+    sources = [["a"], ["猫", "🐈", "null"], [f"s{n}" for n in range(400)]] * 5
+    targets = [[f"t{n}" for n in range(400)], ["NULL", "قطة"], ["b"]] * 5
+    found = aligned(sources, targets)
+    assert found == aligned(sources, targets)
+    for source, target, links in zip(sources, targets, found, strict=True):
+        assert all(0 <= here < len(source) and 0 <= there < len(target) for here, there in links)
+
+
 def test_the_mt_is_told_by_its_wrong_words_and_a_mere_reordering_is_not_told():
     lot = random.Random(0)
     rows = [

@@ -5,15 +5,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from postedit.analysis.estimates.words import Words
+from postedit.analysis.estimates.words import Tokens, Words
 from postedit.analysis.statistics import Floats
 
 _BRACKETS = (("(", ")"), ("[", "]"), ("«", "»"), ("（", "）"))
 
 
-def surface_features(
-    sources: Sequence[Sequence[str]], mt: Sequence[Sequence[str]], source_words: Words, mt_words: Words
-) -> Floats:
+def surface_features(sources: Tokens, mt: Tokens, source_words: Words, mt_words: Words) -> Floats:
     """A row for each pair of tokenised texts."""
     source, target = (np.array(list(map(_of_text, texts)), np.float64) for texts in (sources, mt))
     source_traits, mt_traits = source_words.mean(source_words.traits), mt_words.mean(mt_words.traits)

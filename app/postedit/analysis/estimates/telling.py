@@ -7,13 +7,11 @@ from itertools import chain, pairwise
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.linalg import lsqr
 from scipy.special import ndtri
 
 from postedit.analysis.estimates.folds import folds, standard_error
+from postedit.analysis.estimates.words import Tokens
 from postedit.analysis.statistics import CONFIDENCE, Codes, Floats
-
-Tokens = Sequence[Sequence[str]]
 
 _FOLDS, _PENALTY, _FEWEST_TEXTS, _LISTED = 5, 20, 4, 10
 _MEASURES = ("length against the source", "share of words copied from the source", "share of repeated words")
@@ -37,8 +35,10 @@ class Telling:
     marks: list[Mark]
 
 
-def tell_apart(sources: Tokens, first: Tokens, second: Tokens, groups: Codes, seed: int = 0) -> Telling:
+def tell_apart(sources: Tokens, first: Tokens, second: Tokens, groups: Codes) -> Telling:
     """Every text is judged by a classifier that saw no text of its group. Chance is a half."""
+    from sklearn.linear_model import RidgeClassifier
+
     texts, count = [*first, *second], len(first)
     grams = [dict.fromkeys([*text, *map(" ".join, pairwise(text))]) for text in texts]
     # Chosen without the labels, so this tells the held-out texts nothing.
@@ -55,9 +55,13 @@ def tell_apart(sources: Tokens, first: Tokens, second: Tokens, groups: Codes, se
     # What two texts of one source share is their topic; only their difference is learnt from.
     differences = rows[:count] - rows[count:]
     single, paired, weights = np.zeros(count), np.zeros(count), []
-    for learn, held in folds(groups, _FOLDS, seed):
-        weights.append(lsqr(differences[learn], np.ones(len(learn)), _PENALTY**0.5, 1e-3, 1e-3)[0])
-        scores = (rows @ weights[-1]).reshape(2, count)
+    for learn, held in folds(groups, _FOLDS, seed=0):
+        # Every other pair is turned round, so that there are two classes.
+        turns = np.resize([1, -1], len(learn))
+        classifier = RidgeClassifier(_PENALTY, fit_intercept=False, solver="lsqr", tol=1e-3)
+        classifier.fit(differences[learn] * turns[:, None], turns)
+        weights.append(classifier.coef_.ravel())
+        scores = classifier.decision_function(rows).reshape(2, count)
         above = np.sign(scores[:, held] - np.median(scores[:, learn]))
         single[held] = 0.5 + (above[0] - above[1]) / 4
         paired[held] = 0.5 + np.sign(scores[0, held] - scores[1, held]) / 2

@@ -1,18 +1,18 @@
 """Word alignments, and how far they show a translation to depart from the order of its source."""
 
 import re
-from collections.abc import Sequence
+from importlib.util import find_spec
 from itertools import pairwise
 
-import numpy as np
+from threadpoolctl import threadpool_limits
 
-from postedit.analysis.estimates.words import Words, token_pairs
-from postedit.analysis.statistics import Codes
+from postedit.analysis.estimates.words import MOST_TOKENS, STEM_LETTERS, Tokens
 
 Links = list[tuple[int, int]]
 """The places of a source word and a target word, from 0."""
 
-_ROUNDS = 5
+_ROUNDS = 2
+"""On a few hundred sentences, more rounds give no better links."""
 _PHARAOH = re.compile(r"(?:[0-9]{1,6}+-[0-9]{1,6}+(?:\s++|$))*+")
 
 
@@ -37,31 +37,36 @@ def fragmentation(links: Links) -> float:
     return sum(after - before not in (0, 1) for before, after in pairwise(order)) / (len(order) - 1)
 
 
-def aligned(sources: Sequence[Sequence[str]], targets: Sequence[Sequence[str]]) -> list[Links]:
-    """IBM Model 1 on these texts alone, in both directions; a link needs both to agree."""
-    source, target = Words.of(sources), Words.of(targets)
-    left, right = map(np.concatenate, zip(*token_pairs(source, target), strict=True))
-    first, second = (np.unique(words.stems, return_inverse=True)[1] for words in (source, target))
-    width = second.max() + 1
-    kinds, kind = np.unique(first[left] * width + second[right], return_inverse=True)
-    # A mild pull to the diagonal, without which repeated words would be linked by lot.
-    near = np.exp(-2 * np.abs(source.places[left] - target.places[right]))
+def has_aligner() -> bool:
+    """Thot has no wheel for ARM processors under Linux or Windows, so it is not installed there."""
+    return find_spec("thot") is not None
 
-    def best(given: Codes, token: Codes) -> "np.ndarray[tuple[int], np.dtype[np.bool_]]":
-        chances = np.ones(len(kinds))
+
+def aligned(sources: Tokens, targets: Tokens) -> list[Links]:
+    """fast_align (Dyer et al. 2013) on these texts alone, in both directions; a link needs both to agree."""
+    source, target = (
+        [[word[:STEM_LETTERS] for word in text[:MOST_TOKENS]] for text in texts]
+        for texts in (sources, targets)
+    )
+    return [
+        [(here, there) for here, there in enumerate(forth) if there >= 0 and back[there] == here]
+        for forth, back in zip(_partners(source, target), _partners(target, source), strict=True)
+    ]
+
+
+def _partners(texts: Tokens, others: Tokens) -> list[list[int]]:
+    """For each word of each text, its place in the other text, or -1."""
+    from thot.alignment import FastAlignModel
+
+    model = FastAlignModel()
+    model.variational_bayes = True
+    for other, text in zip(others, texts, strict=True):
+        model.add_sentence_pair(other, text)
+    # Several threads would add the counts up in another order each time.
+    with threadpool_limits(1, "openmp"):
+        model.start_training()
         for _ in range(_ROUNDS):
-            shares = chances[kind] * near
-            counts = np.bincount(kind, shares / np.bincount(token, shares)[token])
-            chances = counts / (np.bincount(given, counts) + 1)[given]
-        shares, most = chances[kind] * near, np.zeros(token.max() + 1)
-        np.maximum.at(most, token, shares)
-        return np.asarray(shares == most[token])
-
-    agreed = best(kinds // width, right) & best(kinds % width, left)
-    left, right = left[agreed], right[agreed]
-    texts = source.owners[left]
-    links: list[Links] = [[] for _ in sources]
-    places = (texts, left - source.starts[texts], right - target.starts[texts])
-    for text, here, there in np.column_stack(places).tolist():
-        links[text].append((here, there))
-    return links
+            model.train()
+        model.end_training()
+        found = model.get_best_alignments(others, texts)
+    return [[place - 1 for place in links.to_list()] for _, links in found]

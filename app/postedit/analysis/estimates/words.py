@@ -14,10 +14,12 @@ from postedit.core.options import MeasureOptions
 from postedit.core.words import plain, spacer
 
 Hashes = NDArray[np.uint64]
+Tokens = Sequence[Sequence[str]]
 
 MOST_TOKENS = 150
 """Of each text. Comparing every source word with every target word takes the square of this."""
-_STEM_LETTERS = 5
+STEM_LETTERS = 5
+"""The first letters of a word stand in for its stem in any language."""
 _PAIRS_AT_ONCE = 2_000_000
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
@@ -47,13 +49,12 @@ class Words:
     """One for each text; the other arrays have a row for each token."""
     ids: Hashes
     stems: Hashes
-    """The first letters, which stand in for a stem in any language."""
     endings: Hashes
     traits: NDArray[np.float32]
     """Whether it is capitalised, a mark or a number, and the logarithm of its length."""
 
     @classmethod
-    def of(cls, texts: Sequence[Sequence[str]]) -> "Words":
+    def of(cls, texts: Tokens) -> "Words":
         kept = [text[:MOST_TOKENS] or [""] for text in texts]
         numbers: dict[str, int] = {}
         codes = np.array([numbers.setdefault(word, len(numbers)) for word in chain(*kept)], np.intp)
@@ -69,7 +70,7 @@ class Words:
         table[:, 3] = np.log1p(table[:, 3])
         lengths = np.array(list(map(len, kept)), np.intp)
         return cls(
-            lengths, hashed(slice(None)), hashed(slice(_STEM_LETTERS)), hashed(slice(-3, None)), table[codes]
+            lengths, hashed(slice(None)), hashed(slice(STEM_LETTERS)), hashed(slice(-3, None)), table[codes]
         )
 
     @cached_property
@@ -80,11 +81,6 @@ class Words:
     def owners(self) -> Codes:
         """The text of each token."""
         return np.repeat(np.arange(len(self.lengths)), self.lengths)
-
-    @cached_property
-    def places(self) -> Floats:
-        """How far into its text each token stands, from 0 to 1."""
-        return (np.arange(len(self.ids)) - self.starts[self.owners] + 0.5) / self.lengths[self.owners]
 
     def tokens_in(self, rows: Codes) -> Codes:
         return ranges(self.starts[rows], self.lengths[rows])

@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from postedit.analysis.estimates.folds import source_groups
 from postedit.analysis.estimates.telling import tell_apart, with_interval
-from postedit.analysis.estimates.word_order import Links, aligned, fragmentation, parsed
+from postedit.analysis.estimates.word_order import Links, aligned, fragmentation, has_aligner, parsed
 from postedit.analysis.estimates.words import MOST_TOKENS, tokens_of
 from postedit.analysis.report import headings as h
 from postedit.analysis.report.study import Study
+from postedit.analysis.statistics import Codes
 from postedit.core.results import Block, Heading, Need, ResultTable, Rows, shown
 from postedit.core.segments import FROM_SCRATCH
 
@@ -19,9 +21,10 @@ FEWEST_SOURCES = 50
 FEWEST_TO_ALIGN = 200
 MOST_UNITS = 2000
 _MOST_CHARACTERS = 300_000
-_MOST_WORD_PAIRS = 400_000
+_MOST_WORD_PAIRS = 250_000
 _NAMES = {"mt": "MT", "post_edit": "post-edit", "reference": "independent translation"}
 _ALIGNMENTS = {"mt": "mt", "post_edit": "pe|post.?edit", "reference": "ref|reference"}
+_COLUMNS = "word alignments in the columns mt_alignment, post_edit_alignment and reference_alignment"
 
 
 def blocks(study: Study) -> Iterator[Block]:
@@ -30,8 +33,9 @@ def blocks(study: Study) -> Iterator[Block]:
         name: [[word.lower() for word in text] for text in tokens_of(units[name].fill_null("").to_list())]
         for name in ("source", *_NAMES)
     }
-    yield from _classifiers(units, tokens)
-    yield from _word_order(units, tokens)
+    groups = source_groups(units["source"].to_list())
+    yield from _classifiers(tokens, groups)
+    yield _word_order(units, tokens, groups)
 
 
 def _sample(study: Study) -> pl.DataFrame:
@@ -55,8 +59,8 @@ def _sample(study: Study) -> pl.DataFrame:
     return units.filter(longest.cum_sum() <= _MOST_CHARACTERS)
 
 
-def _classifiers(units: pl.DataFrame, tokens: dict[str, list[list[str]]]) -> Iterator[Block]:
-    groups, rows, tables = source_groups(units["source"].to_list()), Rows(), []
+def _classifiers(tokens: dict[str, list[list[str]]], groups: Codes) -> Iterator[Block]:
+    rows, tables = Rows(), []
     for first, second in (("mt", "post_edit"), ("post_edit", "reference")):
         one, other = _NAMES[first], _NAMES[second]
         pairs = zip(tokens[first], tokens[second], strict=True)
@@ -110,52 +114,66 @@ def _classifiers(units: pl.DataFrame, tokens: dict[str, list[list[str]]]) -> Ite
     yield from tables
 
 
-def _word_order(units: pl.DataFrame, tokens: dict[str, list[list[str]]]) -> Iterator[Block]:
-    groups = source_groups(units["source"].to_list())
+class _Alignments(NamedTuple):
+    rows: Codes
+    links: dict[str, list[Links]]
+    """By the kind of text, for each of those rows."""
+    origin: str
+
+
+def _given(units: pl.DataFrame, columns: dict[str, str]) -> _Alignments | Need:
+    rows = np.flatnonzero(
+        units.select(pl.all_horizontal(pl.col(*columns.values()).is_not_null())).to_series()
+    )
+    if len(rows) < 2:
+        return Need(f"Word order needs two edited units with links in {', '.join(columns.values())}.")
+    links = {}
+    for name, column in columns.items():
+        read = list(map(parsed, units[column].cast(str)[rows]))
+        if None in read:
+            segment = units["segment_id"][int(rows[read.index(None)])]
+            return Need(
+                f"Word order needs links such as 0-0 1-2; segment {segment} has something else in {column}."
+            )
+        links[name] = [each or [] for each in read]
+    return _Alignments(rows, links, "the alignments that came with the data")
+
+
+def _learnt(tokens: dict[str, list[list[str]]], groups: Codes) -> _Alignments | Need:
+    if not has_aligner():
+        return Need(f"There is no aligner for this kind of processor, so word order needs {_COLUMNS}.")
+    sizes = {name: np.minimum(list(map(len, texts)), MOST_TOKENS) for name, texts in tokens.items()}
+    firsts = np.sort(np.unique(groups, return_index=True)[1])
+    referenced = np.count_nonzero(sizes["reference"][firsts]) >= FEWEST_TO_ALIGN
+    names = [name for name in _NAMES if referenced or name != "reference"]
+    rows = firsts[np.all([sizes[name][firsts] for name in ("source", *names)], axis=0)]
+    if len(rows) < FEWEST_TO_ALIGN:
+        return Need(
+            f"Word order needs {FEWEST_TO_ALIGN} edited sources, or {_COLUMNS}; there are {len(rows)}."
+        )
+    affordable = np.count_nonzero(np.cumsum(sizes["source"][rows] * sizes["mt"][rows]) <= _MOST_WORD_PAIRS)
+    rows = rows[: max(FEWEST_TO_ALIGN, affordable)]
+    links = {
+        name: aligned(*([tokens[side][row] for row in rows] for side in ("source", name))) for name in names
+    }
+    return _Alignments(
+        rows,
+        links,
+        "fast_align's links, learnt from these texts alone, which are rough: compare the rows, not studies",
+    )
+
+
+def _word_order(units: pl.DataFrame, tokens: dict[str, list[list[str]]], groups: Codes) -> Block:
     columns = {
         name: column
         for name, words in _ALIGNMENTS.items()
         for column in units.columns
         if re.search(rf"(?i)(^|[\W_])({words})[\W_]?align", column)
     }
-    links: dict[str, list[Links]] = {}
-    if columns:
-        at = np.flatnonzero(
-            units.select(pl.all_horizontal(pl.col(*columns.values()).is_not_null())).to_series()
-        )
-        for name, column in columns.items():
-            read = list(map(parsed, units[column][at]))
-            if None in read:
-                segment = units["segment_id"][int(at[read.index(None)])]
-                yield Need(
-                    f"Word order needs links such as 0-0 1-2; segment {segment} has something else in {column}."
-                )
-                return
-            links[name] = [each or [] for each in read]
-        how, fewest = "the alignments that came with the data", 2
-    else:
-        names = [name for name in _NAMES if name != "reference" or units[name].count() >= FEWEST_TO_ALIGN]
-        sizes = np.minimum([list(map(len, tokens[name])) for name in ("source", *names)], MOST_TOKENS)
-        at = np.sort(np.unique(groups, return_index=True)[1])
-        at = at[sizes[:, at].all(axis=0)]
-        at = at[
-            : max(
-                FEWEST_TO_ALIGN, np.count_nonzero(np.cumsum(sizes[0, at] * sizes[1, at]) <= _MOST_WORD_PAIRS)
-            )
-        ]
-        how, fewest = (
-            "links learnt from these texts alone, which are rough: compare the rows, not studies",
-            FEWEST_TO_ALIGN,
-        )
-        for name in names if len(at) >= fewest else ():
-            links[name] = aligned(*([tokens[side][row] for row in at] for side in ("source", name)))
-    if len(at) < fewest:
-        yield Need(
-            f"Word order needs {FEWEST_TO_ALIGN} edited sources, or word alignments in the columns mt_alignment, "
-            f"post_edit_alignment and reference_alignment; there are {len(at)}."
-        )
-        return
-    yield ResultTable(
+    found = _given(units, columns) if columns else _learnt(tokens, groups)
+    if isinstance(found, Need):
+        return found
+    return ResultTable(
         "word_order",
         "How far word order departs from the source",
         (
@@ -165,8 +183,12 @@ def _word_order(units: pl.DataFrame, tokens: dict[str, list[list[str]]]) -> Iter
             *h.interval(digits=3),
         ),
         [
-            (_NAMES[name], len(at), *with_interval(np.array(list(map(fragmentation, found))), groups[at]))
-            for name, found in links.items()
+            (
+                _NAMES[name],
+                len(links),
+                *with_interval(np.array(list(map(fragmentation, links))), groups[found.rows]),
+            )
+            for name, links in found.links.items()
         ],
-        f"The mean over the same edited units; 0 keeps the source's order (Neubig et al. 2012). On {how}.",
+        f"The mean over the same edited units; 0 keeps the source's order (Neubig et al. 2012). On {found.origin}.",
     )
