@@ -6,9 +6,10 @@ from postedit.core import questions
 from postedit.core.clock import now
 from postedit.core.design import Design
 from postedit.core.errors import ConflictError, ForbiddenError, InputError
-from postedit.core.segments import MemoryEntry
+from postedit.core.segments import File, MemoryEntry
 from postedit.core.task import Task
-from postedit.services import editing, links, look_ups, team
+from postedit.services import access, editing, exports, importing, links, look_ups, results, team
+from postedit.services.access import OPERATOR
 from postedit.storage.models.work import Assignment
 from tests.support.sittings import Work
 from tests.support.workbench import ROWS
@@ -31,6 +32,21 @@ def test_no_text_is_given_before_the_translator_agrees_to_the_very_words_shown(b
 
     work.sit()
     assert team.translators(bench, work.grant)[0].consent_text == f"{links.WHAT_IS_RECORDED}\n\nOther terms."
+
+
+def test_every_consent_is_kept_when_the_terms_change_and_travels_with_an_archive(bench):
+    work = Work(bench)
+    for words in ("First.", "Second.", "Second.", "Third."):
+        work.change_project(task=Task(consent=words))
+        work.sit(take_over=True)
+    archive = File("a.zip", b"".join(exports.export(bench, work.grant, "archive").chunks))
+    copy = importing.import_files(bench, OPERATOR, importing.Import("Copy"), [archive])
+
+    for grant in (work.grant, access.grant(bench, OPERATOR, copy)):
+        consents = team.translators(bench, grant)[0].consents
+        assert [one.text.rpartition("\n")[2] for one in consents] == ["First.", "Second.", "Third."]
+        (row,) = results.questionnaire_answers(bench, grant).rows
+        assert "First." in row[-1] and "Second." in row[-1] and row[2].endswith("Third.")
 
 
 def test_the_lock_passes_unasked_only_from_a_page_that_is_gone(bench):

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
 
+from postedit.core.consent import Consent
 from postedit.core.erased_logs import ErasedLog
 from postedit.core.events import Visit
 from postedit.core.presets import Setup
@@ -33,6 +34,7 @@ class KeptTranslator:
     consent_text: str = ""
     answers: Mapping[str, str] = field(default_factory=dict)
     excluded_because: str = ""
+    earlier_consents: tuple[Consent, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -159,6 +159,7 @@ def _record_consent(link: Link, digest: str) -> None:
         raise ForbiddenError("read what is recorded, and agree to it, first")
     if digest != link.terms_digest:
         raise ConflictError("the terms have just been changed; reload the page to read them")
+    link.assignment.earlier_consents = link.assignment.consents
     link.assignment.consented_at, link.assignment.consent_text = now(), link.terms
 
 

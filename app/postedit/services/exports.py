@@ -14,7 +14,10 @@ from postedit.core.segments import File
 from postedit.core.tables import Table
 from postedit.core.units import Unit
 from postedit.formats import archive as archives
-from postedit.formats import research
+from postedit.formats.event_table import EVENT_COLUMNS, events_table
+from postedit.formats.logs.pet_export import pet_logs
+from postedit.formats.logs.tprdb import tprdb_tables
+from postedit.formats.logs.translog_export import translog_logs
 from postedit.formats.table_output import dictionary_table, table_chunks
 from postedit.formats.writing import write_zip
 from postedit.formats.zips import safe_path
@@ -24,7 +27,7 @@ from postedit.services.translation import Preference, translation
 from postedit.services.workbench import Workbench
 from postedit.storage import assignments, glossary, kept, logs, projects
 
-_LOG_WRITERS = {"pet": research.pet_logs, "translog": research.translog_logs, "tprdb": research.tprdb_tables}
+_LOG_WRITERS = {"pet": pet_logs, "translog": translog_logs, "tprdb": tprdb_tables}
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,10 +80,10 @@ def _table(bench: Workbench, grant: Grant, kind: Kind) -> Table:
     if kind == "measures":
         return results.stored_measures(bench, grant)
     if kind == "events":
-        return research.events_table(_units(bench, grant))
+        return events_table(_units(bench, grant))
     if kind == "questionnaires":
         return results.questionnaire_answers(bench, grant)
-    columns = {column.name: column for column in (*research.EVENT_COLUMNS, *COLUMNS, *results.REVIEW)}
+    columns = {column.name: column for column in (*EVENT_COLUMNS, *COLUMNS, *results.REVIEW)}
     return dictionary_table(columns.values())
 
 
@@ -112,7 +115,13 @@ def _archive_chunks(bench: Workbench, grant: Grant) -> Iterator[bytes]:
             project.rating_rule,
             [
                 KeptTranslator(
-                    p.number, grant.name_of(p), p.consented_at, p.consent_text, p.answers, p.excluded_because
+                    p.number,
+                    grant.name_of(p),
+                    p.consented_at,
+                    p.consent_text,
+                    p.answers,
+                    p.excluded_because,
+                    p.earlier_consents,
                 )
                 for p in people
             ],

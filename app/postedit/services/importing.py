@@ -198,6 +198,7 @@ def _restore(bench: Workbench, actor: Actor, name: str, file: File, job_id: int 
                 translator=one.name,
                 consented_at=one.consented_at,
                 consent_text=one.consent_text,
+                earlier_consents=one.earlier_consents,
                 answers=one.answers,
                 excluded_because=one.excluded_because,
             )

@@ -1,6 +1,7 @@
 """A project's stored measures and questionnaire answers, as tables."""
 
 from collections.abc import Iterator
+from datetime import datetime
 
 from postedit.core import measures as declared
 from postedit.core.errors import ConflictError
@@ -82,19 +83,25 @@ def questionnaire_answers(bench: Workbench, grant: Grant) -> Table:
     prompts |= {name: "" for person in people for name in person.answers if name not in prompts}
     columns = [
         Column("translator"),
-        Column("consented_at", str, "When they agreed, in UTC."),
+        Column("consented_at", str, "When they last agreed, in UTC."),
         Column("consent_text", str, "The words to which they agreed."),
         REVIEW[0],
         *(Column(f"answer_{name}", str, prompt) for name, prompt in prompts.items()),
+        Column("earlier_consents", str, "Where the terms changed: each earlier time, with its words."),
     ]
     rows = [
         (
             grant.name_of(person),
-            person.consented_at.isoformat(timespec="seconds") if person.consented_at else None,
+            _moment(person.consented_at) if person.consented_at else None,
             person.consent_text or None,
             person.excluded_because or None,
             *map(person.answers.get, prompts),
+            "\n\n".join(f"{_moment(one.at)}\n{one.text}" for one in person.earlier_consents) or None,
         )
         for person in people
     ]
     return Table("questionnaires", columns, rows)
+
+
+def _moment(at: datetime) -> str:
+    return at.isoformat(timespec="seconds")

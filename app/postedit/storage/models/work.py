@@ -7,6 +7,7 @@ from sqlalchemy import Index, UniqueConstraint, text
 from sqlalchemy.orm import Mapped, mapped_column
 
 from postedit.core.archive import ImportedUnit
+from postedit.core.consent import Consent
 from postedit.core.erased_logs import ErasedLog
 from postedit.core.units import Mode, Status
 from postedit.storage.models.base import NEVER_REUSE_IDS, Base, Id, Json, SafeText, child_of
@@ -31,7 +32,11 @@ class Assignment(Base):
     """A place that the project's open link has yet to give out."""
     consented_at: Mapped[datetime | None]
     consent_text: Mapped[str] = mapped_column(default="")
-    """The very words that the translator agreed to."""
+    """The very words that the translator last agreed to."""
+    earlier_consents: Mapped[tuple[Consent, ...]] = mapped_column(
+        Json(tuple[Consent, ...]), default=(), server_default="[]"
+    )
+    """From before the terms changed, the oldest first. Work was done under these too."""
     declined_at: Mapped[datetime | None]
     answers: Mapped[Mapping[str, str]] = mapped_column(Json(dict[str, str]), default=dict)
     """To the questionnaires before and after the task."""
@@ -45,6 +50,12 @@ class Assignment(Base):
     @property
     def pseudonym(self) -> str:
         return f"P{self.number:02}"
+
+    @property
+    def consents(self) -> tuple[Consent, ...]:
+        """All of them, the oldest first."""
+        last = (Consent(self.consented_at, self.consent_text),) if self.consented_at else ()
+        return (*self.earlier_consents, *last)
 
 
 class UnitRow(Base):
