@@ -1,7 +1,7 @@
 """How far a project is, and what it shows so far."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import astuple, dataclass
+from collections import defaultdict
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from postedit.core.clock import now
@@ -9,50 +9,16 @@ from postedit.core.measures.declaration import ratio
 from postedit.services import unit_list
 from postedit.services.access import Actor, Grant
 from postedit.services.paging import Page, Paging
+from postedit.services.tallies import Group, group, sums_of
 from postedit.services.unit_list import UnitResult
 from postedit.services.unit_measures import FINISHED
 from postedit.services.workbench import Workbench
 from postedit.storage import assignments, jobs, measures, overview, projects
+from postedit.storage.database import Transaction
 from postedit.storage.models.projects import Project
 from postedit.storage.models.work import Assignment
 
 WORKING_WITHIN = timedelta(minutes=2)
-
-
-@dataclass(frozen=True, slots=True)
-class Sums:
-    """Of confirmed units. Each denominator counts only the units that have its numerator."""
-
-    units: int = 0
-    words: int = 0
-    work_ms: int = 0
-    timed_words: int = 0
-    pause_ms: int = 0
-    paused_time_ms: int = 0
-    keystrokes: int = 0
-    keyed_words: int = 0
-    hter_edits: int = 0
-    hter_words: int = 0
-    given_sum: int = 0
-    given_count: int = 0
-    derived_sum: int = 0
-    derived_count: int = 0
-
-
-@dataclass(frozen=True, slots=True)
-class Group:
-    """Rates are ratios of sums, and the two ratings are means. An empty translator or system stands for all."""
-
-    translator: str
-    system: str
-    units: int
-    words: int
-    words_per_hour: float | None
-    keys_per_word: float | None
-    pause_ratio: float | None
-    hter: float | None
-    rating_given: float | None
-    rating_derived: float | None
 
 
 @dataclass(slots=True)
@@ -122,28 +88,21 @@ def project_list(
 def dashboard(bench: Workbench, grant: Grant) -> Dashboard:
     with bench.db.read() as tx:
         project = tx.get(Project, grant.project.id) or grant.project
-        people = assignments.of_project(tx, project.id)
-        done, own = Done(), {person.id: Done() for person in people}
-        for _, assignment_id, *counts in overview.progress(tx, [project.id]):
-            done.count(*counts)
-            own[assignment_id].count(*counts)
-        cells: dict[int, dict[str, Sums]] = {person.id: {} for person in people}
-        for assignment_id, system, *numbers in overview.sums(tx, project.id):
-            cells[assignment_id][system] = Sums(*(int(number or 0) for number in numbers))
-        counted = [person for person in people if not person.excluded_because]
+        people, cells = assignments.of_project(tx, project.id), sums_of(tx, project.id)
+        done, own = _done(tx, project.id)
         entries = [
-            (grant.name_of(p), system, sums) for p in counted for system, sums in sorted(cells[p.id].items())
+            (grant.name_of(person), system, sums)
+            for person in people
+            if not person.excluded_because
+            for system, sums in sorted(cells[person.id].items())
         ]
         systems = sorted({system for _, system, _ in entries})
         return Dashboard(
             done,
-            [
-                _progress(grant, p, own[p.id], _group("", "", cells[p.id].values()).words_per_hour)
-                for p in people
-            ],
-            _group("", "", (sums for *_, sums in entries)),
-            [_group("", system, (sums for _, name, sums in entries if name == system)) for system in systems],
-            [_group(translator, system, [sums]) for translator, system, sums in entries],
+            [_progress(grant, p, own[p.id], group(cells[p.id].values()).words_per_hour) for p in people],
+            group(sums for *_, sums in entries),
+            [group((sums for _, name, sums in entries if name == system), "", system) for system in systems],
+            [group([sums], translator, system) for translator, system, sums in entries],
             overview.flag_counts(tx, project.id),
             unit_list.results(tx, grant, overview.newest_flagged(tx, project.id, 8)),
             measures.stale_count(tx, project.id, FINISHED),
@@ -152,28 +111,28 @@ def dashboard(bench: Workbench, grant: Grant) -> Dashboard:
         )
 
 
-def _group(translator: str, system: str, parts: Iterable[Sums]) -> Group:
-    columns: Iterable[Sequence[int]] = zip(*map(astuple, parts), strict=True)
-    s = Sums(*map(sum, columns))
-    return Group(
-        translator,
-        system,
-        s.units,
-        s.words,
-        ratio(s.timed_words * 3_600_000, s.work_ms) if s.timed_words else None,
-        ratio(s.keystrokes, s.keyed_words),
-        ratio(s.pause_ms, s.paused_time_ms),
-        ratio(s.hter_edits, s.hter_words),
-        ratio(s.given_sum, s.given_count),
-        ratio(s.derived_sum, s.derived_count),
-    )
+def team_states(bench: Workbench, grant: Grant) -> list[tuple[Assignment, Done, str]]:
+    """Each translator, with how far they are and their `TranslatorProgress.state`."""
+    with bench.db.read() as tx:
+        _, own = _done(tx, grant.project.id)
+        people = assignments.of_project(tx, grant.project.id)
+    return [(person, own[person.id], _state(person, own[person.id])) for person in people]
+
+
+def _done(tx: Transaction, project_id: int) -> tuple[Done, dict[int, Done]]:
+    """In the whole project, and by assignment."""
+    done, own = Done(), defaultdict[int, Done](Done)
+    for _, assignment_id, *counts in overview.progress(tx, [project_id]):
+        done.count(*counts)
+        own[assignment_id].count(*counts)
+    return done, own
 
 
 def _progress(grant: Grant, person: Assignment, done: Done, speed: float | None) -> TranslatorProgress:
     state, left = _state(person, done), done.words - done.words_confirmed
     finish = None
-    if state in ("working", "away") and person.consented_at and done.words_confirmed:
-        days = (now() - person.consented_at) / timedelta(days=1) * left / done.words_confirmed
+    if state in ("working", "away") and done.words_confirmed:
+        days = (now() - person.consents[0].at) / timedelta(days=1) * left / done.words_confirmed
         finish = now() + timedelta(days=min(days, 3650))
     deadline = grant.project.deadline
     late = bool(

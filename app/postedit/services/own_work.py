@@ -10,6 +10,7 @@ from postedit.core.measures.edits import AGAINST_REFERENCES
 from postedit.core.measures.identity import IDENTITY
 from postedit.services.editing import unasked
 from postedit.services.links import Link, Progress, follow, progress_of
+from postedit.services.tallies import Group, Sums, added, group, sums_of
 from postedit.services.workbench import Workbench
 from postedit.storage import editing, logs
 
@@ -22,24 +23,12 @@ _OWN_MEASURES = [
 
 
 @dataclass(frozen=True, slots=True)
-class Figures:
-    """Over confirmed units, practice apart. Rates are ratios of sums."""
-
-    segments: int
-    words: int
-    time_ms: int | None
-    words_per_hour: float | None
-    keystrokes: int | None
-    hter: float | None
-    rating: float | None
-
-
-@dataclass(frozen=True, slots=True)
 class Closing:
     link: Link
     progress: Progress
     finished: bool
-    figures: Figures
+    sums: Sums
+    rates: Group
     awaits_measures: bool
     flags: Sequence[tuple[int, str]]
     """A position and what the manager is told about it."""
@@ -52,23 +41,16 @@ class Closing:
 def closing(bench: Workbench, token: str) -> Closing:
     with bench.db.read() as tx:
         link = follow(tx, token)
-        progress, sums = progress_of(tx, link), editing.own_totals(tx, link.assignment)
+        progress, own = progress_of(tx, link), link.assignment.id
+        sums = sums_of(tx, link.project.id, own)[own].values()
         task = link.project.task
         owed = unasked(link, task.questionnaire_before + task.questionnaire_after)
-        figures = Figures(
-            sums.segments,
-            int(sums.words or 0),
-            sums.time_ms and int(sums.time_ms),
-            _ratio(sums.words and sums.words * 3_600_000, sums.time_ms),
-            sums.keystrokes and int(sums.keystrokes),
-            _ratio(sums.hter_edits, sums.hter_words),
-            _ratio(sums.rating, 1),
-        )
         return Closing(
             link,
             progress,
             not progress.left and not owed,
-            figures,
+            added(sums),
+            group(sums),
             editing.awaits_measures(tx, link.assignment),
             editing.own_flags(tx, link.assignment),
         )
@@ -88,6 +70,7 @@ def _document(bench: Workbench, link: Link) -> Iterator[bytes]:
         "translator": assignment.translator,
         "agreed_at": assignment.consented_at,
         "agreed_to": assignment.consent_text,
+        "agreed_earlier": assignment.earlier_consents,
         "questionnaires": assignment.answers,
     }
     yield msgspec.json.encode(head)[:-1] + b',"units":['
@@ -118,7 +101,3 @@ def _document(bench: Workbench, link: Link) -> Iterator[bytes]:
             )
             separator = b",\n"
     yield b"\n]}\n"
-
-
-def _ratio(part: float | None, whole: float | None) -> float | None:
-    return float(part) / float(whole) if part is not None and whole else None

@@ -9,7 +9,17 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, insert, make_url
+from sqlalchemy import (
+    URL,
+    ColumnElement,
+    Connection,
+    Engine,
+    SQLColumnExpression,
+    create_engine,
+    event,
+    insert,
+    make_url,
+)
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
@@ -109,6 +119,20 @@ def insert_many(tx: Transaction, model: type[Base], rows: Iterable[Mapping[str, 
     rows = iter(rows)
     while batch := list(islice(rows, 5000)):
         tx.connection().execute(statement, batch)
+
+
+def holds(tx: Transaction, column: SQLColumnExpression[Any], text: str) -> ColumnElement[bool]:
+    """Whether a column holds a text, in any letter case. SQLite's LIKE knows the cases of ASCII alone."""
+    if text.isascii() or tx.get_bind().dialect.name != "sqlite":
+        return column.icontains(text, autoescape=True)
+    pattern = "".join(f"[{_cases(sign)}]" if sign.isalpha() or sign in "*?[" else sign for sign in text)
+    return column.bool_op("GLOB")(f"*{pattern}*")
+
+
+def _cases(sign: str) -> str:
+    return "".join(
+        form for form in (sign, sign.lower(), sign.upper(), sign.upper().lower()) if len(form) == 1
+    )
 
 
 @contextmanager

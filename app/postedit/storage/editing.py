@@ -7,9 +7,10 @@ from sqlalchemy import Row, Select, and_, exists, func, select
 
 from postedit.core.unit_state import offered_order
 from postedit.storage.database import Transaction
-from postedit.storage.logs import unit_query
+from postedit.storage.logs import STILL_THEIRS, unit_query
+from postedit.storage.measures import STALE
 from postedit.storage.models.log import Turn, VisitRow
-from postedit.storage.models.measures import FlagRow, MeasureRow, TallyRow
+from postedit.storage.models.measures import FlagRow, MeasureRow
 from postedit.storage.models.projects import DraftRow, Project, SegmentRow
 from postedit.storage.models.work import Assignment, UnitRow
 
@@ -19,8 +20,7 @@ _COUNTS = and_(VisitRow.unit_id == UnitRow.id, VisitRow.standing != "refused")
 
 
 def _offered(assignment: Assignment) -> Any:
-    # Work that arrives after a unit was handed on stays its author's, who can see it.
-    return and_(UnitRow.assignment_id == assignment.id, ~UnitRow.handed_on | (UnitRow.status == "confirmed"))
+    return and_(UnitRow.assignment_id == assignment.id, STILL_THEIRS)
 
 
 def _units(assignment: Assignment) -> Select[*tuple[Any, ...]]:
@@ -114,27 +114,9 @@ def translations(
         yield assignment, position, source or "", text or ""
 
 
-def own_totals(tx: Transaction, assignment: Assignment) -> Row[*tuple[Any, ...]]:
-    """Sums over the measured, confirmed units, practice apart."""
-    sums = ("words", "time_ms", "keystrokes", "hter_edits", "hter_words")
-    query = (
-        select(
-            func.count().label("segments"),
-            *(func.sum(getattr(TallyRow, name)).label(name) for name in sums),
-            func.avg(TallyRow.rating_given).label("rating"),
-        )
-        .select_from(TallyRow)
-        .join(UnitRow, UnitRow.id == TallyRow.unit_id)
-        .where(UnitRow.assignment_id == assignment.id, ~UnitRow.practice, UnitRow.status == "confirmed")
-    )
-    return tx.execute(query).one()
-
-
 def awaits_measures(tx: Transaction, assignment: Assignment) -> bool:
     stale = select(UnitRow.id).where(
-        UnitRow.assignment_id == assignment.id,
-        UnitRow.status == "confirmed",
-        UnitRow.revision != UnitRow.measured_revision,
+        UnitRow.assignment_id == assignment.id, UnitRow.status == "confirmed", STALE
     )
     return tx.scalar(stale.limit(1)) is not None
 

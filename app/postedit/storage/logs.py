@@ -16,6 +16,8 @@ from postedit.storage.models.work import Assignment, UnitRow
 
 WORKED_ON = exists().where(VisitRow.unit_id == UnitRow.id) | UnitRow.erased_log.is_not(None)
 
+STILL_THEIRS = ~UnitRow.handed_on | (UnitRow.status == "confirmed")
+"""Work that arrives after a unit was handed on stays its author's."""
 _NO_DETAILS = SegmentDetails()
 _OUR_OWN = ImportedVisit()
 

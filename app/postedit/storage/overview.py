@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, and_, case, func, or_, select
-from sqlalchemy.orm import QueryableAttribute
+from sqlalchemy import Row, and_, case, func, select, true
 
-from postedit.storage.database import Transaction
-from postedit.storage.logs import unit_query
+from postedit.storage.database import Transaction, holds
+from postedit.storage.logs import STILL_THEIRS, unit_query
 from postedit.storage.models.log import VisitRow
 from postedit.storage.models.measures import FlagRow, MeasureRow, TallyRow
 from postedit.storage.models.projects import SegmentRow
@@ -34,15 +33,15 @@ def progress(tx: Transaction, project_ids: Sequence[int]) -> Sequence[AnyRow]:
     counted = (
         UnitRow.project_id.in_(project_ids),
         ~UnitRow.practice,
-        ~UnitRow.handed_on | (UnitRow.status == "confirmed"),
+        STILL_THEIRS,
     )
     return tx.execute(
         select(*groups, func.count(), func.sum(UnitRow.words)).where(*counted).group_by(*groups)
     ).all()
 
 
-def sums(tx: Transaction, project_id: int) -> Sequence[AnyRow]:
-    """For each assignment and system, the fields of `services.dashboard.Sums` in their order."""
+def sums(tx: Transaction, project_id: int, assignment_id: int | None) -> Sequence[AnyRow]:
+    """For each assignment and system, the fields of `services.tallies.Sums` in their order."""
     t = TallyRow
     return tx.execute(
         select(
@@ -63,7 +62,9 @@ def sums(tx: Transaction, project_id: int) -> Sequence[AnyRow]:
             func.sum(t.rating_derived),
             func.count(t.rating_derived),
         )
-        .where(t.project_id == project_id)
+        .where(
+            t.project_id == project_id, true() if assignment_id is None else t.assignment_id == assignment_id
+        )
         .group_by(t.assignment_id, t.system)
     ).all()
 
@@ -98,22 +99,14 @@ def find_units(
     if wanted.search:
         # Reading the texts is the cost, so it is done once, for the count and the page alike.
         sources = select(SegmentRow.number).where(
-            SegmentRow.project_id == project_id, _holds(tx, SegmentRow.source, wanted.search)
+            SegmentRow.project_id == project_id, holds(tx, SegmentRow.source, wanted.search)
         )
         found = tx.scalars(
-            ordered.where(UnitRow.segment_number.in_(sources) | _holds(tx, UnitRow.text, wanted.search))
+            ordered.where(UnitRow.segment_number.in_(sources) | holds(tx, UnitRow.text, wanted.search))
         ).all()
         return found[offset : offset + limit], len(found)
     total = tx.scalar(query.with_only_columns(func.count(UnitRow.id))) or 0
     return tx.scalars(ordered.offset(offset).limit(limit)).all(), total
-
-
-def _holds(tx: Transaction, column: QueryableAttribute[str | None], text: str) -> ColumnElement[bool]:
-    """SQLite's LIKE ignores letter case only in ASCII, so other text is tried in its usual spellings."""
-    if tx.get_bind().dialect.name != "sqlite":
-        return column.icontains(text, autoescape=True)
-    spellings = {text} if text.isascii() else {text, text.lower(), text.upper(), text.capitalize()}
-    return or_(*(column.contains(spelling, autoescape=True) for spelling in spellings))
 
 
 def units(tx: Transaction, project_id: int, signature: str, unit_ids: Sequence[int]) -> Sequence[AnyRow]:

@@ -8,7 +8,7 @@ from sqlalchemy import and_, delete, func, insert, literal, or_, select
 
 from postedit.core.allocation import Item
 from postedit.core.segments import Document
-from postedit.storage.database import Transaction
+from postedit.storage.database import Transaction, holds
 from postedit.storage.logs import delete_events
 from postedit.storage.models.accounts import Account
 from postedit.storage.models.projects import (
@@ -46,7 +46,7 @@ def listed(
     """The newest first: those that the account owns or shares, or all where it is None."""
     query = select(Project).where((Project.status == "archived") == archived)
     if search:
-        query = query.where(Project.name.icontains(search, autoescape=True))
+        query = query.where(holds(tx, Project.name, search))
     if account_id is not None:
         shared = select(Share.project_id).where(Share.account_id == account_id)
         query = query.where(or_(Project.owner_id == account_id, Project.id.in_(shared)))

@@ -4,7 +4,7 @@ import hmac
 from dataclasses import replace
 from typing import Annotated
 
-from fastapi import Depends, Path, Query, Request, UploadFile
+from fastapi import Depends, Form, Path, Query, Request, UploadFile
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from starlette.datastructures import FormData
 
@@ -17,6 +17,7 @@ from postedit.services.workbench import Workbench
 from postedit.web.sessions import csrf_token, session_secret
 
 Id = Annotated[int, Path(ge=1, le=2**53)]
+Field = Annotated[str, Form()]
 
 _bearer = HTTPBearer(auto_error=False, description="An API token from your account's page.")
 

@@ -4,9 +4,9 @@ import sys
 
 import pytest
 
-from postedit.core.batches import MOST_EVENTS
+from postedit.core.batches import MOST_EVENTS, SentVisit
 from postedit.core.task import Task
-from postedit.services import team
+from postedit.services import dashboard, team, unit_measures
 from postedit.storage.models.projects import Attachment
 from tests.support.sittings import Work
 from tests.support.workbench import ROWS, User, anonymous_client
@@ -75,6 +75,23 @@ def test_a_link_reaches_no_attachment_of_another_project(sqlite_bench):
     client = anonymous_client(sqlite_bench)
 
     assert [client.get(f"{one.link}/attachments/1").status_code for one in (work, other)] == [404, 200]
+
+
+def test_a_translator_and_their_manager_see_the_same_speed_where_rating_comes_first(sqlite_bench):
+    work = Work(sqlite_bench, task=Task(rate_first=True))
+    steps = [
+        (0, "open", ""),
+        (0, "questions", "start"),
+        (6000, "questions", "end"),
+        (10_000, "close", "confirm"),
+    ]
+    events = [(seq, ms, kind, name, "", "", None, None) for seq, (ms, kind, name) in enumerate(steps)]
+    work.sit().send(SentVisit(1, 1, events))
+    unit_measures.bring_up_to_date(sqlite_bench, work.grant.project.id)
+
+    # Seven words in ten seconds, six of which went on reading and rating.
+    assert dashboard.dashboard(sqlite_bench, work.grant).total.words_per_hour == 2520
+    assert "<strong>2,520</strong>" in anonymous_client(sqlite_bench).get(f"{work.link}/done").text
 
 
 def test_own_figures_and_data_are_ones_own_and_name_no_system(bench):

@@ -7,11 +7,10 @@ from starlette.responses import Response
 
 from postedit.services import dashboard, ingest, review, team
 from postedit.services.access import Grant
-from postedit.web.dependencies import Bench, Id, Manageable, uploaded
+from postedit.web.dependencies import Bench, Field, Id, Manageable, uploaded
 from postedit.web.templating import base_url, page, redirect
 
 router = APIRouter(prefix="/projects/{project_id}/translators")
-Field = Annotated[str, Form()]
 
 
 def _back(request: Request, grant: Grant) -> Response:
@@ -20,14 +19,13 @@ def _back(request: Request, grant: Grant) -> Response:
 
 @router.get("")
 def translators_page(request: Request, bench: Bench, grant: Manageable) -> Response:
-    people, base = team.translators(bench, grant), base_url(request)
+    people, base = dashboard.team_states(bench, grant), base_url(request)
     return page(
         request,
         "project/translators.html",
         grant=grant,
         people=people,
-        progress={one.id: one for one in dashboard.dashboard(bench, grant).translators},
-        links={one.id: team.link(base, one) for one in people},
+        links={one.id: team.link(base, one) for one, _, _ in people},
         open_link=team.open_link(base, grant.project),
         local_only=request.url.hostname in ("127.0.0.1", "localhost", "::1") and not bench.settings.url,
     )
