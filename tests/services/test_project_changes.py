@@ -59,7 +59,7 @@ def test_answers_to_a_question_that_is_no_longer_asked_stay_in_the_export(sqlite
     work = Work(sqlite_bench, task=Task(questions=(EFFORT,)))
     tab = work.sit()
     tab.send(tab.visit(1, ROWS[0]["mt"], effort="2"))
-    project_changes.set_task(sqlite_bench, work.grant, Task())
+    project_changes.change(sqlite_bench, work.grant, task=Task())
     assert measures(sqlite_bench, work.grant)[0]["answer_effort"] == "2"
 
 

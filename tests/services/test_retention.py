@@ -124,14 +124,14 @@ def test_what_would_need_the_logs_is_refused_and_text_measures_can_still_change(
     retention.sweep(bench)
     grant = access.grant(bench, OPERATOR, work.id)
     for attempt in (
-        lambda: project_changes.set_options(bench, grant, MeasureOptions(pause_ms=50)),
-        lambda: project_changes.set_status(bench, grant, "open"),
+        lambda: project_changes.change(bench, grant, options=MeasureOptions(pause_ms=50)),
+        lambda: project_changes.change(bench, grant, status="open"),
         lambda: exports.export(bench, grant, "events"),
         lambda: exports.export(bench, grant, "pet"),
     ):
         with pytest.raises(ConflictError, match="logs were erased"):
             attempt()
-    project_changes.set_options(bench, grant, replace(grant.project.options, tokenize="none"))
+    project_changes.change(bench, grant, options=replace(grant.project.options, tokenize="none"))
     first = rows(bench, work.id)[0]
     assert (first["hter_words"], first["time_ms"]) == (8, 900)
 

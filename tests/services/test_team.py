@@ -91,7 +91,7 @@ def test_participants_who_enrol_at_once_each_get_a_place_of_their_own(bench):
 
 def test_a_closed_project_enrols_nobody(sqlite_bench):
     grant = make_project(sqlite_bench, open_places=1)
-    project_changes.set_status(sqlite_bench, grant, "closed")
+    project_changes.change(sqlite_bench, grant, status="closed")
     with pytest.raises(NotFoundError):
         team.enrol(sqlite_bench, grant.project.enrolment_token)
     assert access.grant_by_name(sqlite_bench, "Test").project.closed_at

@@ -45,7 +45,7 @@ def test_an_export_is_up_to_date_with_no_worker_and_has_a_row_for_every_unit(ben
 
 def test_a_changed_threshold_is_recomputed_and_no_table_mixes_the_two(bench, work):
     assert [row["pause_count"] for row in measures(bench, work.grant)[:2]] == ["0", "0"]
-    project_changes.set_options(bench, work.grant, MeasureOptions(pause_ms=150))
+    project_changes.change(bench, work.grant, options=MeasureOptions(pause_ms=150))
     board = dashboard.dashboard(bench, work.grant)
     assert (board.total.units, board.unmeasured) == (0, 2)
     assert all(not unit.measures for unit in unit_list.find(bench, work.grant, UnitFilter(), Paging()).items)
@@ -62,7 +62,7 @@ def test_measures_made_under_settings_that_changed_meanwhile_are_not_kept(bench,
     derive = unit_measures._derive
 
     def changed_meanwhile(*arguments):
-        project_changes.set_options(bench, work.grant, MeasureOptions(pause_ms=150))
+        project_changes.change(bench, work.grant, options=MeasureOptions(pause_ms=150))
         return derive(*arguments)
 
     with monkeypatch.context() as patch:
@@ -130,6 +130,7 @@ def test_units_are_found_by_source_or_translation_in_any_letter_case(bench, work
         ]
 
     assert [positions(search) for search in ("THE", "SOFÁ", "%")] == [[1, 2], [1], []]
+    assert [positions(search) for search in ("eL SOFÁ aZ", "á*l", "[á]", "sof?á")] == [[1], [], [], []]
 
 
 def test_what_is_half_typed_on_returning_to_a_confirmed_segment_is_not_its_post_edit(bench, work):

@@ -4,6 +4,9 @@ import polars as pl
 import pytest
 from openpyxl import load_workbook
 
+from postedit.core.clock import now
+from postedit.core.options import MeasureOptions
+from postedit.core.task import Task
 from tests.support.exported import csv_rows
 from tests.support.sittings import Work
 from tests.support.workbench import ROWS, User, csv_file, working
@@ -58,6 +61,19 @@ def test_a_project_is_set_up_changed_and_deleted_through_the_api(client):
     )
     trail = [entry["action"] for entry in client.get("/api/audit").json()["items"]]
     assert trail == ["deleted", "exported", "closed", "changed the measure settings", "created"]
+
+
+def test_a_change_keeps_what_it_leaves_out_and_is_made_whole_or_not_at_all(bench, client):
+    work = Work(bench, task=Task(instructions="Be brief."), options=MeasureOptions(tokenize="none"))
+    home = f"/api/projects/{work.grant.project.id}"
+    changed = client.patch(home, json={"task": {"allow_skip": False}, "options": {"pause_ms": 500}}).json()
+    assert (changed["task"]["instructions"], changed["task"]["allow_skip"]) == ("Be brief.", False)
+    assert (changed["options"]["tokenize"], changed["options"]["pause_ms"]) == ("none", 500)
+
+    work.change_project(status="closed", logs_erased_at=now())
+    assert client.patch(home, json={"name": "Renamed", "status": "open"}).status_code == 409
+    assert client.patch(home, json={"name": "Renamed", "task": {"alow_skip": True}}).status_code == 422
+    assert client.get(home).json()["name"] == work.grant.project.name
 
 
 def test_bad_input_gets_a_message_naming_the_file_and_the_cause(client):

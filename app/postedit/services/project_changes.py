@@ -12,10 +12,12 @@ from postedit.core.task import Task
 from postedit.services import creation, naming, retention, unit_measures
 from postedit.services.access import Grant, audit, project_to_change
 from postedit.services.accounts import clean_email
+from postedit.services.results import question_ids
 from postedit.services.workbench import Workbench
 from postedit.storage import accounts, projects
+from postedit.storage.database import Transaction
 from postedit.storage.models.accounts import Account
-from postedit.storage.models.projects import Share
+from postedit.storage.models.projects import Project, Share
 
 ProjectStatus = Literal["open", "closed", "archived"]
 
@@ -28,51 +30,35 @@ class Details:
     """Days after the project is closed at which its keystroke logs are erased."""
 
 
-def set_details(bench: Workbench, grant: Grant, details: Details) -> None:
-    if details.retention_days is not None and not 1 <= details.retention_days <= 36_500:
-        raise InputError("the retention time must be from 1 to 36,500 days")
+def change(
+    bench: Workbench,
+    grant: Grant,
+    *,
+    details: Details | None = None,
+    task: Task | None = None,
+    options: MeasureOptions | None = None,
+    status: ProjectStatus | None = None,
+) -> None:
+    """All of those given, or none. With new options, every measure is derived again in the background."""
     with bench.db.write() as tx:
         project = project_to_change(tx, grant)
-        if naming.clean_name(details.name, "a project") != project.name:
-            project.name = creation.free_name(tx, details.name)
-        project.deadline, project.retention_days = details.deadline, details.retention_days
-        audit(
-            tx,
-            grant,
-            "changed the details",
-            f"{project.name}; due {project.deadline}; kept {project.retention_days}",
-        )
-
-
-def set_task(bench: Workbench, grant: Grant, task: Task) -> None:
-    """Answers to a question that is no longer asked stay in the exports."""
-    with bench.db.write() as tx:
-        project = project_to_change(tx, grant)
-        asked = [question.id for question in project.task.questions] + [
-            "draft"
-        ] * project.task.offer_all_drafts
-        project.questions, project.task = tuple(dict.fromkeys([*project.questions, *asked])), task
-        audit(tx, grant, "changed what translators see and are asked")
-
-
-def set_options(bench: Workbench, grant: Grant, options: MeasureOptions) -> None:
-    """Every measure is derived again in the background."""
-    with bench.db.write() as tx:
-        project = project_to_change(tx, grant)
-        retention.require_measurable(project, options)
-        unit_measures.use_settings(tx, project, options, project.rating_rule)
-        audit(tx, grant, "changed the measure settings", project.signature)
-    bench.queue.wake_measuring()
-
-
-def set_status(bench: Workbench, grant: Grant, status: ProjectStatus) -> None:
-    """Links of a closed project open no editor. An archived one is closed, and out of the list."""
-    with bench.db.write() as tx:
-        project = project_to_change(tx, grant)
-        if status == "open":
-            retention.require_logs(project, "it cannot be reopened; copy it instead")
-        project.status, project.closed_at = status, None if status == "open" else project.closed_at or now()
-        audit(tx, grant, "reopened" if status == "open" else status)
+        if details:
+            _set_details(tx, project, details)
+            kept = f"{project.name}; due {project.deadline}; kept {project.retention_days}"
+            audit(tx, grant, "changed the details", kept)
+        if task:
+            # Answers to a question that is no longer asked stay in the exports.
+            project.questions, project.task = tuple(dict.fromkeys(question_ids(project))), task
+            audit(tx, grant, "changed what translators see and are asked")
+        if options:
+            retention.require_measurable(project, options)
+            unit_measures.use_settings(tx, project, options, project.rating_rule)
+            audit(tx, grant, "changed the measure settings", project.signature)
+        if status:
+            _set_status(project, status)
+            audit(tx, grant, "reopened" if status == "open" else status)
+    if options:
+        bench.queue.wake_measuring()
 
 
 def delete(bench: Workbench, grant: Grant, typed_name: str) -> None:
@@ -115,3 +101,18 @@ def unshare(bench: Workbench, grant: Grant, account_id: int) -> None:
 def _require_owner(grant: Grant, verb: str) -> None:
     if not (grant.actor.is_administrator or grant.actor.id == grant.project.owner_id):
         raise ForbiddenError(f"only the project's owner or an administrator may {verb} it")
+
+
+def _set_details(tx: Transaction, project: Project, details: Details) -> None:
+    if details.retention_days is not None and not 1 <= details.retention_days <= 36_500:
+        raise InputError("the retention time must be from 1 to 36,500 days")
+    if naming.clean_name(details.name, "a project") != project.name:
+        project.name = creation.free_name(tx, details.name)
+    project.deadline, project.retention_days = details.deadline, details.retention_days
+
+
+def _set_status(project: Project, status: ProjectStatus) -> None:
+    """Links of a closed project open no editor. An archived one is closed, and out of the list."""
+    if status == "open":
+        retention.require_logs(project, "it cannot be reopened; copy it instead")
+    project.status, project.closed_at = status, None if status == "open" else project.closed_at or now()

@@ -99,7 +99,7 @@ def test_a_settled_statement_stays_whatever_is_recomputed(agency):
     job.do(ms=240_000)
     bill = agency.call("POST", settle)["result"]["bill_id"]
     assert agency.call("POST", settle)["result"]["bill_id"] == bill
-    project_changes.set_options(job.bench, job.grant, MeasureOptions(idle_minutes=1))
+    project_changes.change(job.bench, job.grant, options=MeasureOptions(idle_minutes=1))
     unit_measures.bring_up_to_date(job.bench, job.grant.project.id)
     assert job.figures()["total"] == 20
     assert "now comes to 5.00" in agency.page(f"{job.path}/pay/{job.people[0].id}")

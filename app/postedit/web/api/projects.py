@@ -1,7 +1,9 @@
 """Projects and their settings."""
 
+from collections.abc import Iterable
+from dataclasses import replace
 from datetime import date, datetime
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from fastapi import APIRouter, Query, Request, UploadFile
 from pydantic import Field
@@ -18,10 +20,11 @@ from postedit.services.project_changes import Details, ProjectStatus
 from postedit.services.resources import Resources
 from postedit.web.api.accounts import AccountOut
 from postedit.web.api.jobs import DEFAULT_WAIT, PENDING, JobOut, Wait, accepted
-from postedit.web.api.shapes import Body, Listing, Stored, listing
+from postedit.web.api.shapes import Body, Listing, SentJson, Stored, listing
 from postedit.web.dependencies import Bench, Id, Manageable, Paged, Readable, SignedIn, uploaded
 
 router = APIRouter(prefix="/projects", tags=["projects"])
+Part = TypeVar("Part", Details, Task, MeasureOptions)
 
 
 class ProjectOut(Stored):
@@ -48,7 +51,7 @@ class WholeProject(ProjectOut):
 
 
 class Changes(Body):
-    """What is left out stays as it is."""
+    """What is left out stays as it is, also inside `task` and `options`."""
 
     name: str | None = None
     deadline: date | None = None
@@ -87,24 +90,26 @@ def get_project(grant: Readable) -> WholeProject:
 
 
 @router.patch("/{project_id}")
-def change_project(bench: Bench, grant: Manageable, body: Changes) -> WholeProject:
-    """Rename, close, reopen or archive a project, or change its settings."""
-    sent = {name: getattr(body, name) for name in body.model_fields_set}
+def change_project(bench: Bench, grant: Manageable, body: Changes, sent: SentJson) -> WholeProject:
+    """Rename, close, reopen or archive a project, or change its settings: all that is sent, or nothing."""
     old = grant.project
-    if sent.keys() & {"name", "deadline", "retention_days"}:
-        details = Details(
-            body.name or old.name,
-            sent.get("deadline", old.deadline),
-            sent.get("retention_days", old.retention_days),
-        )
-        project_changes.set_details(bench, grant, details)
-    if body.task:
-        project_changes.set_task(bench, grant, body.task)
-    if body.options:
-        project_changes.set_options(bench, grant, body.options)
-    if body.status:
-        project_changes.set_status(bench, grant, body.status)
+    details = Details(old.name, old.deadline, old.retention_days)
+    named = [name for name in ("name", "deadline", "retention_days") if name in sent]
+    project_changes.change(
+        bench,
+        grant,
+        details=_with(details, body.model_copy(update={"name": body.name or old.name}), named)
+        if named
+        else None,
+        task=body.task and _with(old.task, body.task, sent["task"]),
+        options=body.options and _with(old.options, body.options, sent["options"]),
+        status=body.status,
+    )
     return get_project(access.grant(bench, grant.actor, old.id))
+
+
+def _with(old: Part, new: object, names: Iterable[str]) -> Part:
+    return replace(old, **{name: getattr(new, name) for name in names})
 
 
 @router.delete("/{project_id}", status_code=204)

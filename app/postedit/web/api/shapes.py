@@ -1,8 +1,10 @@
 """What the API's bodies and lists share."""
 
 from collections.abc import Callable
-from typing import Any, Generic, TypeVar
+from contextlib import suppress
+from typing import Annotated, Any, Generic, TypeVar
 
+from fastapi import Depends, Request
 from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
 
 from postedit.core.errors import InputError
@@ -14,6 +16,15 @@ T = TypeVar("T")
 class Body(BaseModel):
     # A misspelt key would otherwise be ignored without a word.
     model_config = ConfigDict(extra="forbid")
+
+
+async def _sent(request: Request) -> Any:
+    with suppress(ValueError):  # The body's own validation names the cause.
+        return await request.json()
+
+
+SentJson = Annotated[Any, Depends(_sent)]
+"""Beside a `Body`, tells the keys that were sent from those that got their defaults."""
 
 
 class Stored(BaseModel):

@@ -1,17 +1,14 @@
 """One's own account: the password and API tokens."""
 
-from typing import Annotated
-
-from fastapi import APIRouter, Form, Request
+from fastapi import APIRouter, Request
 from starlette.responses import Response
 
 from postedit.services import credentials, signing_in
-from postedit.web.dependencies import Bench, Id, SignedIn, client_address
+from postedit.web.dependencies import Bench, Field, Id, SignedIn, client_address
 from postedit.web.sessions import set_cookie
 from postedit.web.templating import page, redirect
 
 router = APIRouter(prefix="/account")
-Field = Annotated[str, Form()]
 
 
 @router.get("")

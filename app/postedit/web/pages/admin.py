@@ -7,7 +7,7 @@ from starlette.responses import Response
 
 from postedit.services import accounts
 from postedit.services.access import Role
-from postedit.web.dependencies import Administrator, Bench, Id, Paged
+from postedit.web.dependencies import Administrator, Bench, Field, Id, Paged
 from postedit.web.templating import base_url, page, redirect
 
 router = APIRouter(prefix="/admin")
@@ -23,7 +23,7 @@ def invite(
     request: Request,
     bench: Bench,
     actor: Administrator,
-    email: Annotated[str, Form()],
+    email: Field,
     role: Annotated[Role, Form()],
 ) -> Response:
     link = accounts.link(base_url(request), accounts.invite(bench, actor, email, role))

@@ -1,15 +1,13 @@
 """Looking after stored data: verifying logs, exporting and erasing a participant, and backups."""
 
-from typing import Annotated
-
-from fastapi import APIRouter, Form, Request
+from fastapi import APIRouter, Request
 from starlette.concurrency import run_in_threadpool
 from starlette.responses import Response
 
 from postedit.core.errors import NotFoundError
 from postedit.services import backups, jobs, participants, verifying
 from postedit.services.verifying import Verification
-from postedit.web.dependencies import Administrator, Bench, Id, Manageable
+from postedit.web.dependencies import Administrator, Bench, Field, Id, Manageable
 from postedit.web.downloads import download
 from postedit.web.templating import page, redirect
 from postedit.web.waiting import follow
@@ -37,9 +35,7 @@ def participant_file(bench: Bench, grant: Manageable, assignment_id: Id) -> Resp
 
 
 @router.post("/projects/{project_id}/translators/{assignment_id}/erase")
-def erase(
-    request: Request, bench: Bench, grant: Manageable, assignment_id: Id, name: Annotated[str, Form()]
-) -> Response:
+def erase(request: Request, bench: Bench, grant: Manageable, assignment_id: Id, name: Field) -> Response:
     participants.erase(bench, grant, assignment_id, name)
     return redirect(request, f"/projects/{grant.project.id}/translators")
 

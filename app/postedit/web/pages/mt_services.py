@@ -7,11 +7,10 @@ from starlette.responses import Response
 
 from postedit.services import mt_services
 from postedit.services.mt_services import TITLES, Kind, NewService
-from postedit.web.dependencies import Administrator, Bench, Id
+from postedit.web.dependencies import Administrator, Bench, Field, Id
 from postedit.web.templating import page, redirect
 
 router = APIRouter(prefix="/admin/services")
-Field = Annotated[str, Form()]
 
 
 @router.get("")

@@ -2,10 +2,9 @@
 
 from dataclasses import replace
 from datetime import date
-from typing import Annotated
 
 import msgspec
-from fastapi import APIRouter, Form, Request, UploadFile
+from fastapi import APIRouter, Request, UploadFile
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import FormData
 from starlette.responses import Response
@@ -20,12 +19,11 @@ from postedit.services.uploads import COLUMN_ROLES, Preview, Reading
 from postedit.services.workbench import Workbench
 from postedit.storage.models.jobs import Job
 from postedit.web import setup_form
-from postedit.web.dependencies import Bench, Id, Manager, WholeForm, uploaded
+from postedit.web.dependencies import Bench, Field, Id, Manager, WholeForm, uploaded
 from postedit.web.templating import page
 from postedit.web.waiting import follow
 
 router = APIRouter()
-Field = Annotated[str, Form()]
 
 
 @router.get("/new")

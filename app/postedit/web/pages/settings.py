@@ -12,12 +12,11 @@ from postedit.services.access import Grant
 from postedit.services.importing import Import
 from postedit.services.project_changes import Details, ProjectStatus
 from postedit.web import setup_form
-from postedit.web.dependencies import Bench, Id, Manageable, WholeForm, uploaded
+from postedit.web.dependencies import Bench, Field, Id, Manageable, WholeForm, uploaded
 from postedit.web.templating import page, redirect
 from postedit.web.waiting import follow
 
 router = APIRouter(prefix="/projects/{project_id}/settings")
-Field = Annotated[str, Form()]
 
 
 def _saved(request: Request, grant: Grant) -> Response:
@@ -43,19 +42,19 @@ def set_details(request: Request, bench: Bench, grant: Manageable, form: WholeFo
         setup_form.value(form, "deadline", date | None),
         setup_form.value(form, "retention_days", int | None),
     )
-    project_changes.set_details(bench, grant, Details(setup_form.text(form, "name"), deadline, days))
+    project_changes.change(bench, grant, details=Details(setup_form.text(form, "name"), deadline, days))
     return _saved(request, grant)
 
 
 @router.post("/task")
 def set_task(request: Request, bench: Bench, grant: Manageable, form: WholeForm) -> Response:
-    project_changes.set_task(bench, grant, setup_form.task(form, grant.project.task))
+    project_changes.change(bench, grant, task=setup_form.task(form, grant.project.task))
     return _saved(request, grant)
 
 
 @router.post("/options")
 def set_options(request: Request, bench: Bench, grant: Manageable, form: WholeForm) -> Response:
-    project_changes.set_options(bench, grant, setup_form.options(form))
+    project_changes.change(bench, grant, options=setup_form.options(form))
     return redirect(request, f"/projects/{grant.project.id}")
 
 
@@ -103,7 +102,7 @@ def unshare(request: Request, bench: Bench, grant: Manageable, account_id: Id) -
 def set_status(
     request: Request, bench: Bench, grant: Manageable, status: Annotated[ProjectStatus, Form()]
 ) -> Response:
-    project_changes.set_status(bench, grant, status)
+    project_changes.change(bench, grant, status=status)
     return _saved(request, grant)
 
 

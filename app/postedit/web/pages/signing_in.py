@@ -1,18 +1,16 @@
 """Signing in and out, and setting a password by a one-time link."""
 
 import re
-from typing import Annotated
 
-from fastapi import APIRouter, Form, Request
+from fastapi import APIRouter, Request
 from starlette.responses import Response
 
 from postedit.services import credentials, signing_in
-from postedit.web.dependencies import Bench, client_address
+from postedit.web.dependencies import Bench, Field, client_address
 from postedit.web.sessions import session_secret, set_cookie
 from postedit.web.templating import anonymous_form, redirect
 
 router = APIRouter()
-Field = Annotated[str, Form()]
 
 
 @router.get("/")

@@ -10,7 +10,7 @@ from postedit.core.measures import FAMILIES
 from postedit.services import review, team, unit_list
 from postedit.services.review import Outcome
 from postedit.services.unit_list import UnitFilter
-from postedit.web.dependencies import Bench, Id, Manageable, Paged, Readable
+from postedit.web.dependencies import Bench, Field, Id, Manageable, Paged, Readable
 from postedit.web.templating import page, redirect
 
 router = APIRouter(prefix="/projects/{project_id}/units")
@@ -58,9 +58,7 @@ def unit_page(request: Request, bench: Bench, grant: Readable, unit_id: Id) -> R
 
 
 @router.post("/{unit_id}/exclude")
-def exclude(
-    request: Request, bench: Bench, grant: Manageable, unit_id: Id, reason: Annotated[str, Form()] = ""
-) -> Response:
+def exclude(request: Request, bench: Bench, grant: Manageable, unit_id: Id, reason: Field = "") -> Response:
     review.exclude_unit(bench, grant, unit_id, reason)
     return redirect(request, f"/projects/{grant.project.id}/units/{unit_id}")
 
