@@ -3,11 +3,16 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+import msgspec
+
 DEFAULT_SYSTEM = "MT"
 """The system of a draft whose file does not name one."""
 
 FROM_SCRATCH = "from scratch"
 """The system of a unit that is translated with no draft."""
+
+EMPTY: Mapping[str, str] = {}
+"""One for all segments: empty mappings of their own would be a fifth of their memory."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,30 +21,29 @@ class File:
     data: bytes = field(repr=False)
 
 
-@dataclass(frozen=True, slots=True)
-class Draft:
+# Drafts and segments come by the million, and a struct is made ten times as fast as a frozen dataclass.
+class Draft(msgspec.Struct, frozen=True, gc=False):
     system: str
     text: str
-    labels: Mapping[str, str] = field(default_factory=dict)
+    labels: Mapping[str, str] = msgspec.field(default_factory=lambda: EMPTY)
     """Labels that differ between the drafts of one segment."""
 
 
-@dataclass(frozen=True, slots=True)
-class Segment:
+class Segment(msgspec.Struct, frozen=True, gc=False):
     id: str
     """The file's own id, or else the number of the segment; unique in its document."""
     source: str
     drafts: tuple[Draft, ...] = ()
     """At most one for each system."""
     references: tuple[str, ...] = ()
-    labels: Mapping[str, str] = field(default_factory=dict)
+    labels: Mapping[str, str] = msgspec.field(default_factory=lambda: EMPTY)
     locked: bool = False
     """Locked or untranslatable in the file: shown as context, never opened."""
     notes: tuple[str, ...] = ()
     max_length: int | None = None
     match_rate: float | None = None
     """The translation memory's match, in per cent."""
-    tags: Mapping[str, str] = field(default_factory=dict)
+    tags: Mapping[str, str] = msgspec.field(default_factory=lambda: EMPTY)
     """For each marker in the texts, the markup that it stands for, to show to the translator."""
 
 

@@ -48,14 +48,18 @@ def check_shape(name: str, rows: int, columns: int) -> None:
         raise LimitError(f"the table spans {rows * columns:,} cells; the limit is {MAX_CELLS:,}", file=name)
 
 
+def check_text(name: str, segment_id: str, text: str) -> None:
+    if "\0" in text:
+        cause = "a text holds a NUL character, which databases cannot store; remove it"
+        raise InputError(cause, file=name, place=f"segment {segment_id}")
+    if len(text) > MAX_SEGMENT_CHARS:
+        raise LimitError(
+            f"a text has {len(text):,} characters; the limit is {MAX_SEGMENT_CHARS:,} for one segment",
+            file=name,
+            place=f"segment {segment_id}",
+        )
+
+
 def check_texts(name: str, segment_id: str, texts: Iterable[str | None]) -> None:
-    for text in texts:
-        if text and "\0" in text:
-            cause = "a text holds a NUL character, which databases cannot store; remove it"
-            raise InputError(cause, file=name, place=f"segment {segment_id}")
-        if text and len(text) > MAX_SEGMENT_CHARS:
-            raise LimitError(
-                f"a text has {len(text):,} characters; the limit is {MAX_SEGMENT_CHARS:,} for one segment",
-                file=name,
-                place=f"segment {segment_id}",
-            )
+    for text in filter(None, texts):
+        check_text(name, segment_id, text)

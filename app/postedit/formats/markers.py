@@ -4,9 +4,10 @@ import re
 from collections.abc import Collection, Sequence
 from functools import lru_cache
 
-from postedit.core.tags import MARKER, without_tags
+from postedit.core.tags import MARKER
 
 _TOKENS = re.compile(f"({MARKER.pattern})")
+_NO_TEXT = re.compile(rf"(?:\s|{MARKER.pattern})*+")
 
 
 @lru_cache(maxsize=256)
@@ -76,8 +77,7 @@ def mend(
 
 def has_text(text: str) -> bool:
     """Whether there is more than tags and white space."""
-    last = text.rstrip()[-1:]
-    return bool(without_tags(text).strip() if last == "⟧" else last)
+    return text[:1].isalpha() or bool(text and not _NO_TEXT.fullmatch(text))
 
 
 def without_layout(text: str) -> str:

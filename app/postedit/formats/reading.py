@@ -90,10 +90,11 @@ def read_documents(
         count += len(document.segments)
         limits.check_count(document.name, count)
         for segment in document.segments:
-            texts = segment.references
+            limits.check_text(document.name, segment.id, segment.source)
             for draft in segment.drafts:
-                texts += (draft.text,)
-            limits.check_texts(document.name, segment.id, (segment.source, *texts))
+                limits.check_text(document.name, segment.id, draft.text)
+            for reference in segment.references:
+                limits.check_text(document.name, segment.id, reference)
     empty = [document.name for document in documents if not document.segments]
     if len(empty) == len(documents):
         raise InputError("there are no segments to translate", file=", ".join(empty))

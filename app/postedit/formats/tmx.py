@@ -50,9 +50,7 @@ class _Walk:
                 if (tag := child.tag) == variant_tag and len(child):
                     seg: Element | None = child[-1]
                     if seg is not None and (seg.tag == seg_tag or (seg := child.find(seg_tag)) is not None):
-                        # Listing the attributes is quicker than asking for one in a namespace.
-                        facts = dict(child.items())
-                        segs.setdefault(facts.get(XML_LANG) or facts.get("lang") or "", seg)
+                        segs.setdefault(child.get(XML_LANG) or child.get("lang") or "", seg)
                 elif tag == note_tag:
                     notes += (markup.text_of(child).strip(),)
             source_lang, target_lang = pair.choose(tuple(segs))
@@ -73,10 +71,7 @@ def read_documents(file: File, hints: Hints, progress: Progress) -> list[Documen
     for segment_id, _, tags, source, target, notes in walk:
         text = tags.read(target)
         drafts = (Draft(DEFAULT_SYSTEM, without_layout(text)),) if has_text(text) else ()
-        shown = tags.markup() if tags.nodes else {}
-        segments.append(
-            Segment(segment_id, without_layout(source), drafts, (), {}, False, notes, None, None, shown)
-        )
+        segments.append(Segment(segment_id, without_layout(source), drafts, notes=notes, tags=tags.markup()))
     pair, remarks = walk.pair, []
     if len(pair.seen) > 2 or not any(segment.drafts for segment in segments):
         remarks.append(f"It was read from {pair.source} to {pair.target or 'no language'}; {pair.offered}.")

@@ -64,7 +64,7 @@ def with_drafts(
         if segment.locked:
             return segment
         added = (Draft(name, own[numbers[segment.source]]) for name, own in found.items())
-        return replace(segment, drafts=(*segment.drafts, *added))
+        return msgspec.structs.replace(segment, drafts=(*segment.drafts, *added))
 
     yield [replace(document, segments=tuple(map(drafted, document.segments))) for document in documents]
     with bench.db.write() as tx:

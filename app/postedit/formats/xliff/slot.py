@@ -1,8 +1,11 @@
 """A segment's place in an XLIFF file, the same for both versions."""
 
 import re
-from dataclasses import dataclass
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from functools import lru_cache
+
+from msgspec import Struct
 
 from postedit.core.segments import DEFAULT_SYSTEM
 from postedit.formats.markup import Element
@@ -13,34 +16,66 @@ MEMORY = "TM"
 _MACHINE = re.compile(r"(?i)(?:^|[^a-z])(?:[an]?mt|machine)")
 
 
-@dataclass(frozen=True, slots=True)
-class Offer:
+class Offer(Struct, frozen=True, gc=False):
     """A proposed translation that the file keeps beside the target."""
 
     system: str
     target: Element
 
 
-@dataclass(slots=True)
-class Slot:
+class Slot(Struct, gc=False):
+    """What every use of a segment needs. For the rest, the file's dialect is asked."""
+
     id: str | None
     holder: Element
     """The `trans-unit`, or in XLIFF 2 the `segment`."""
     source: Element
     target: Element | None
-    locked: bool = False
+    locked: bool
     notes: tuple[str, ...] = ()
     max_length: int | None = None
     match_rate: float | None = None
     system: str = DEFAULT_SYSTEM
     """What made the target, as far as the file says."""
-    confirmed: bool | None = None
-    """None where the file keeps no state."""
-    offers: tuple[Offer, ...] = ()
-    time_ms: int | None = None
-    translator: str = ""
+    matches: Sequence[Element] = ()
+    """The elements from which its offers come."""
     state: Element | None = None
-    """Trados's `sdl:seg`."""
+    """Where a CAT tool keeps the segment's state, or the origin of its draft."""
+
+
+class Dialect(ABC):
+    """A version of XLIFF, or a CAT tool's extension of one. It is made from a file's first unit."""
+
+    code_points = False
+    """Whether it has `cp` for the characters that XML cannot hold."""
+    tags_in_text = False
+
+    @abstractmethod
+    def languages(self, unit: Element) -> tuple[str, str]: ...
+
+    @abstractmethod
+    def slots(self, unit: Element, locked: bool) -> list[Slot]: ...
+
+    @abstractmethod
+    def offers(self, slot: Slot) -> list[Offer]: ...
+
+    @abstractmethod
+    def confirmed(self, slot: Slot) -> bool | None:
+        """None where the file keeps no state."""
+
+    def translator(self, slot: Slot) -> str:
+        return ""
+
+    def time_ms(self, slot: Slot) -> int | None:
+        return None
+
+    @abstractmethod
+    def target(self, slot: Slot, language: str) -> Element:
+        """The element that holds the slot's translation, made if there is none."""
+
+    @abstractmethod
+    def confirm(self, done: Sequence[tuple[Slot, bool]], whole_unit: bool) -> None:
+        """Mark these slots of one unit as translated. With each comes whether its text was changed."""
 
 
 @lru_cache(maxsize=256)

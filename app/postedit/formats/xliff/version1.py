@@ -1,34 +1,34 @@
 """XLIFF 1.0 to 1.2."""
 
 import copy
+from collections import defaultdict
 from collections.abc import Sequence
 
 from postedit.core.segments import DEFAULT_SYSTEM
 from postedit.formats.markup import Element, add_after, namespace, text_of
-from postedit.formats.xliff import tools
-from postedit.formats.xliff.slot import MEMORY, Offer, Slot, count, inherited, is_machine, percentage
+from postedit.formats.xliff.slot import MEMORY, Dialect, Offer, Slot, count, inherited, is_machine, percentage
 
 _CONFIRMED = frozenset({"translated", "final", "signed-off"})
+_UNNAMED = frozenset({"mt", "machine-trans", "machine translation"})
 
 
-class Version1:
-    code_points = False
+class Version1(Dialect):
+    own_states = False
+    """Whether a CAT tool keeps states in its own way, so that a target gets no `state` that it did not have."""
 
     def __init__(self, unit: Element) -> None:
-        """Takes the namespace and the tool from the first `trans-unit`."""
         own = namespace(unit)
+        self._file = own + "file"
         self._source, self._target, self._segmented, self._mark, self._note, self._alternative = (
             own + name for name in ("source", "target", "seg-source", "mrk", "note", "alt-trans")
         )
-        self._tool = tools.tool_of(unit)
-        self.in_text = self._tool.in_text if self._tool else None
 
     def languages(self, unit: Element) -> tuple[str, str]:
         return inherited(unit, "source-language"), inherited(unit, "target-language")
 
-    def slots(self, unit: Element, translatable: bool) -> list[Slot]:
+    def slots(self, unit: Element, locked: bool) -> list[Slot]:
         source = target = segmented = None
-        rest = []
+        notes, alternatives, extensions = [], [], []
         for child in unit[:]:
             tag = child.tag
             if tag == self._source:
@@ -37,33 +37,30 @@ class Version1:
                 target = child
             elif tag == self._segmented:
                 segmented = child
-            else:
-                rest.append(child)
+            elif tag == self._alternative:
+                alternatives.append(child)
+            elif tag != self._note:
+                extensions.append(child)
+            elif note := text_of(child).strip():
+                notes.append(note)
         if source is None:
             return []
-        attributes = dict(unit.items())
-        own_id = attributes.get("id")
-        slots = None if segmented is None else self._segments(own_id, unit, segmented, target)
+        slots = None if segmented is None else self._segments(unit, segmented, target, locked, tuple(notes))
         if not slots:
-            slots = [
-                Slot(
-                    own_id,
-                    unit,
-                    source,
-                    self._unwrapped(target) if target is not None and len(target) else target,
-                )
-            ]
-        locked = attributes["translate"] == "no" if "translate" in attributes else not translatable
-        state = None if target is None else target.get("state")
-        confirmed = attributes.get("approved") == "yes" or (state in _CONFIRMED if state else None)
-        for slot in slots:
-            slot.locked, slot.confirmed = locked, confirmed
-        if "maxwidth" in attributes and len(slots) == 1 and attributes.get("size-unit", "char") == "char":
-            slots[0].max_length = count(attributes["maxwidth"]) or None
-        if rest:
-            self._annotate(slots, rest)
-        if self._tool:
-            self._tool.annotate(slots, attributes, rest)
+            if target is not None and len(target):
+                target = self._unwrapped(target)
+            slots = [Slot(unit.get("id"), unit, source, target, locked, tuple(notes))]
+        if len(slots) == 1:
+            slots[0].matches = alternatives
+            if (width := unit.get("maxwidth")) and unit.get("size-unit", "char") == "char":
+                slots[0].max_length = count(width) or None
+        elif alternatives:
+            by_mark = defaultdict(list)
+            for alternative in alternatives:
+                by_mark[alternative.get("mid")].append(alternative)
+            for slot in reversed(slots):
+                slot.matches = by_mark.pop(slot.source.get("mid"), ())
+        self._annotate(slots, extensions)
         return slots
 
     def _unwrapped(self, target: Element) -> Element:
@@ -78,51 +75,52 @@ class Version1:
         return [mark for mark in element.iter(self._mark) if mark.get("mtype") == "seg"]
 
     def _segments(
-        self, own_id: str | None, unit: Element, segmented: Element, target: Element | None
+        self, unit: Element, segmented: Element, target: Element | None, locked: bool, notes: tuple[str, ...]
     ) -> list[Slot]:
-        sources = self._marks(segmented)
+        own_id, sources = unit.get("id"), self._marks(segmented)
         targets = {} if target is None else {mark.get("mid"): mark for mark in self._marks(target)}
         if not targets and text_of(target).strip():
             return []  # A translation that ignores the segmentation can only be edited whole.
         several = len(sources) > 1
         return [
-            Slot(f"{own_id}:{mid}" if several else own_id, unit, mark, targets.get(mid))
+            Slot(f"{own_id}:{mid}" if several else own_id, unit, mark, targets.get(mid), locked, notes)
             for mark in sources
             for mid in [mark.get("mid")]
         ]
 
-    def _annotate(self, slots: list[Slot], children: list[Element]) -> None:
-        by_mark = {slot.source.get("mid"): slot for slot in slots} if len(slots) > 1 else {}
-        notes: list[str] = []
-        for child in children:
-            if (tag := child.tag) == self._note:
-                notes += filter(None, [text_of(child).strip()])
-            elif tag == self._alternative and (
-                slot := by_mark.get(child.get("mid")) if by_mark else slots[0]
-            ):
-                self._offer(slot, child)
-        for slot in slots if notes else ():
-            slot.notes = tuple(notes)
+    def _annotate(self, slots: list[Slot], extensions: list[Element]) -> None:
+        """Add match rates, and whatever a tool keeps in attributes and in the unit's other children."""
+        for slot in slots:
+            for alternative in slot.matches:
+                rate = _match_rate(alternative)
+                if rate and rate > (slot.match_rate or 0) and text_of(self._parts(alternative)[1]).strip():
+                    slot.match_rate = rate
 
-    def _offer(self, slot: Slot, alternative: Element) -> None:
-        parts = {part.tag: part for part in alternative[:]}
-        source, target = parts.get(self._source), parts.get(self._target)
-        if target is None or not text_of(target).strip():
-            return
-        facts = dict(alternative.items())
-        origin = facts.get("origin") or facts.get("tool-id") or facts.get("tool") or ""
-        rate = None if is_machine(origin) else percentage(facts.get("match-quality"))
-        if rate and rate > (slot.match_rate or 0):
-            slot.match_rate = rate
-        if source is None or text_of(source).strip() == text_of(slot.source).strip():
-            unnamed = origin.lower() in ("", "mt", "machine-trans", "machine translation")
-            system = (MEMORY if rate and not origin else DEFAULT_SYSTEM) if unnamed else origin
-            slot.offers += (Offer(system, target),)
+    def _parts(self, element: Element) -> tuple[Element | None, Element | None]:
+        parts = {part.tag: part for part in element[:]}
+        return parts.get(self._source), parts.get(self._target)
+
+    def offers(self, slot: Slot) -> list[Offer]:
+        offers = []
+        for alternative in slot.matches:
+            source, target = self._parts(alternative)
+            if target is None or not text_of(target).strip():
+                continue
+            if source is None or text_of(source).strip() == text_of(slot.source).strip():
+                system = _origin(alternative) or (MEMORY if _match_rate(alternative) else DEFAULT_SYSTEM)
+                offers.append(Offer(DEFAULT_SYSTEM if system.lower() in _UNNAMED else system, target))
+        return offers
+
+    def confirmed(self, slot: Slot) -> bool | None:
+        _, target = self._parts(slot.holder)
+        state = None if target is None else target.get("state")
+        return slot.holder.get("approved") == "yes" or (state in _CONFIRMED if state else None)
 
     def target(self, slot: Slot, language: str) -> Element:
-        """The element that holds the slot's translation, made if there is none."""
         unit = slot.holder
-        file = next(unit.iterancestors(namespace(unit) + "file"), None)
+        file = unit.getparent()
+        while file is not None and file.tag != self._file:
+            file = file.getparent()
         if language and file is not None and not file.get("target-language"):
             file.set("target-language", language)
         if slot.target is not None:
@@ -132,7 +130,7 @@ class Version1:
         )
         if target is None:
             target = add_after(slot.source if segmented is None else segmented, "target")
-            target.attrib.update({} if self._tool else {"state": "needs-translation"})
+            target.attrib.update({} if self.own_states else {"state": "needs-translation"})
         if segmented is None or slot.source.tag == self._source:
             return target
         if not self._marks(target):
@@ -157,18 +155,25 @@ class Version1:
         return mark
 
     def confirm(self, done: Sequence[tuple[Slot, bool]], whole_unit: bool) -> None:
-        """Mark these slots of one unit as translated. With each comes whether its text was changed."""
-        unit = done[0][0].holder
-        changed = any(edited for _, edited in done)
-        target = unit.find(self._target)
-        if self._tool:
-            for slot, edited in done:
-                self._tool.confirm(slot, edited)
+        unit, changed = done[0][0].holder, False
+        for slot, edited in done:
+            self._confirm_in_tool(slot, edited)
+            changed |= edited
         if changed and unit.get("approved") == "yes":
             unit.set("approved", "no")
-        if target is None or (self._tool and not target.get("state")):
+        _, target = self._parts(unit)
+        if target is None or (self.own_states and not target.get("state")):
             return
-        if target.get("state") in _CONFIRMED and not changed:
-            return
-        if whole_unit or target.get("state") in _CONFIRMED:
+        if changed if target.get("state") in _CONFIRMED else whole_unit:
             target.set("state", "translated")
+
+    def _confirm_in_tool(self, slot: Slot, edited: bool) -> None:
+        """Plain XLIFF has a state only for the whole unit."""
+
+
+def _origin(alternative: Element) -> str:
+    return alternative.get("origin") or alternative.get("tool-id") or alternative.get("tool") or ""
+
+
+def _match_rate(alternative: Element) -> float | None:
+    return None if is_machine(_origin(alternative)) else percentage(alternative.get("match-quality"))

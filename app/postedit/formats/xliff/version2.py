@@ -4,14 +4,13 @@ from collections.abc import Sequence
 
 from postedit.core.segments import DEFAULT_SYSTEM
 from postedit.formats.markup import Element, add_after, local_name, namespace, text_of
-from postedit.formats.xliff.slot import MEMORY, Offer, Slot, count, inherited, percentage
+from postedit.formats.xliff.slot import MEMORY, Dialect, Offer, Slot, count, inherited, percentage
 
 _SIZE = "{urn:oasis:names:tc:xliff:sizerestriction:2.0}sizeRestriction"
 
 
-class Version2:
+class Version2(Dialect):
     code_points = True
-    in_text = None
 
     def __init__(self, unit: Element) -> None:
         self._segment, self._source, self._target = (
@@ -21,25 +20,20 @@ class Version2:
     def languages(self, unit: Element) -> tuple[str, str]:
         return inherited(unit, "srcLang"), inherited(unit, "trgLang")
 
-    def slots(self, unit: Element, translatable: bool) -> list[Slot]:
-        attributes = dict(unit.items())
-        locked = attributes["translate"] == "no" if "translate" in attributes else not translatable
-        slots, rest = [], []
+    def slots(self, unit: Element, locked: bool) -> list[Slot]:
+        own_id, slots, rest = unit.get("id"), [], []
         for child in unit[:]:
             if child.tag != self._segment:
                 rest.append(child)
                 continue
             parts = {part.tag: part for part in child[:]}
             if self._source in parts:
-                slot = Slot(attributes.get("id"), child, parts[self._source], parts.get(self._target), locked)
-                if state := child.get("state"):
-                    slot.confirmed = state != "initial"
-                slots.append(slot)
+                slots.append(Slot(own_id, child, parts[self._source], parts.get(self._target), locked))
         if len(slots) > 1:
             for number, slot in enumerate(slots, 1):
-                slot.id = f"{slot.id}:{slot.holder.get('id') or number}"
-        elif slots and _SIZE in attributes:
-            slots[0].max_length = count(attributes[_SIZE].rpartition(",")[2]) or None
+                slot.id = f"{own_id}:{slot.holder.get('id') or number}"
+        elif slots and (size := unit.get(_SIZE)):
+            slots[0].max_length = count(size.rpartition(",")[2]) or None
         for child in rest:
             self._annotate(slots, child)
         return slots
@@ -62,26 +56,31 @@ class Version2:
             }
             for match in child.iterchildren("{*}match"):
                 owner = slots[0] if len(slots) == 1 else marked.get(match.get("ref", "").rpartition("#")[2])
-                source, target = match.find("{*}source"), match.find("{*}target")
-                if owner is None or target is None:
+                if owner is None or match.find("{*}target") is None:
                     continue
-                machine = match.get("type") == "mt"
-                if not machine and (rate := percentage(match.get("similarity"))):
+                owner.matches = [*owner.matches, match]
+                if match.get("type") != "mt" and (rate := percentage(match.get("similarity"))):
                     owner.match_rate = max(rate, owner.match_rate or 0)
-                if text_of(source).strip() == text_of(owner.source).strip():
-                    system = (match.get("origin") or DEFAULT_SYSTEM) if machine else MEMORY
-                    owner.offers += (Offer(system, target),)
+
+    def offers(self, slot: Slot) -> list[Offer]:
+        return [
+            Offer((match.get("origin") or DEFAULT_SYSTEM) if match.get("type") == "mt" else MEMORY, target)
+            for match in slot.matches
+            if text_of(match.find("{*}source")).strip() == text_of(slot.source).strip()
+            and (target := match.find("{*}target")) is not None
+        ]
+
+    def confirmed(self, slot: Slot) -> bool | None:
+        return state != "initial" if (state := slot.holder.get("state")) else None
 
     def target(self, slot: Slot, language: str) -> Element:
-        """The element that holds the slot's translation, made if there is none."""
         root = slot.holder.getroottree().getroot()
         if not root.get("trgLang"):
             root.set("trgLang", language or "und")
         return add_after(slot.source, "target") if slot.target is None else slot.target
 
     def confirm(self, done: Sequence[tuple[Slot, bool]], whole_unit: bool) -> None:
-        """Mark these slots of one unit as translated. With each comes whether its text was changed."""
         for slot, edited in done:
-            if slot.holder.get("state") != "translated" and (edited or not slot.confirmed):
+            if slot.holder.get("state") != "translated" and (edited or not self.confirmed(slot)):
                 slot.holder.set("state", "translated")
                 slot.holder.attrib.pop("subState", None)

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from itertools import count
 
+import msgspec
+
 from postedit.core import feedback
 from postedit.core.design import Design
 from postedit.core.engine_tests import RATING_WORDS, SPEED_WORDS, Step
@@ -161,7 +163,7 @@ def _usable(documents: Sequence[Document], system: str, most_words: int | None) 
             words = count_words(segment.source) if wanted else 0
             held += words
             seen.add(segment.source)
-            segments.append(segment if words else replace(segment, locked=True))
+            segments.append(segment if words else msgspec.structs.replace(segment, locked=True))
         kept.append(replace(document, segments=tuple(segments)))
     if not held:
         raise InputError("the files hold no words to test on: no new source text has MT from this engine")
