@@ -1,10 +1,21 @@
 import csv
 import io
 
+import polars as pl
+import pytest
 from click.testing import CliRunner
+from polars.testing import assert_frame_equal
 
 from postedit.cli import main
-from tests.support.learnable import EASY, HARD, learnable_rows
+from tests.support.learnable import (
+    EASY,
+    HARD,
+    MODELS,
+    TINY_ENCODER,
+    learnable_rows,
+    measures_of,
+    require_encoder,
+)
 from tests.support.workbench import csv_file
 
 
@@ -44,3 +55,40 @@ def test_a_column_that_only_the_finished_work_has_can_be_given_its_role(tmp_path
     result = run("--train", old, new, "--column", "Quelle=source", "--column", "Dauer=seconds")
     (row,) = csv.DictReader(io.StringIO(result.stdout))
     assert float(row["seconds_per_word_predicted"]) > 1000
+
+
+def test_calibrating_rates_unrated_work_as_the_strict_translators_would(tmp_path):
+    rows = learnable_rows(200)
+    (work := tmp_path / "work.csv").write_bytes(
+        csv_file(rows[:150] + [row | {"rating": ""} for row in rows[150:]]).data
+    )
+    result = run("--calibrate", work, "--texts-only")
+    unrated = list(csv.DictReader(io.StringIO(result.stdout)))[150:]
+    assert [int(row["rating_derived"]) for row in unrated] == [row["rating"] for row in rows[150:]]
+    assert "rule:calibrated(" in unrated[0]["signature"]
+    assert "agrees better" in result.stderr
+    assert "ln(1 + HTER)" in result.stderr
+    assert "seconds" not in result.stderr
+
+
+def test_a_rule_that_gains_nothing_leaves_the_measures_as_they_were(tmp_path):
+    rows = learnable_rows()
+    ratings = measures_of(rows)["rating_derived"]
+    (work := tmp_path / "work.csv").write_bytes(
+        csv_file([row | {"rating": rating} for row, rating in zip(rows, ratings, strict=True)]).data
+    )
+    result = run("--calibrate", work)
+    assert "agrees no better" in result.stderr
+    assert result.stdout == CliRunner().invoke(main, ["measure", str(work)]).stdout
+
+
+@pytest.mark.parametrize("name", ["default", "encoder"])
+def test_a_model_of_the_first_release_predicts_what_it_did(name):
+    """Version 0.1.0 wrote both files from simulated edits. The encoder is a tiny one with random weights."""
+    if name == "encoder":
+        require_encoder()
+    table = MODELS / "0.1.0" / f"{name}.csv"
+    result = run("--model", table.with_suffix(".model"), "--encoder", TINY_ENCODER, MODELS / "new.csv")
+    then, now = pl.read_csv(table), pl.read_csv(io.StringIO(result.stdout))
+    # An encoder's last digits depend on the processor.
+    assert_frame_equal(now.select(then.columns), then, rel_tol=0.02 if name == "encoder" else 1e-9)

@@ -1,12 +1,17 @@
 """Simulated post-editing with a pattern that can be learnt."""
 
 import random
+from importlib.util import find_spec
+from pathlib import Path
 
 from postedit.core.options import MeasureOptions
 from postedit.core.progress import silent
 from postedit.services.report_input import read_input
-from tests.support.workbench import csv_file
+from tests.support.workbench import csv_file, missing
 
+MODELS = Path(__file__).parents[1] / "data/models"
+TINY_ENCODER = MODELS / "encoder"
+"""A BERT with random weights that knows the words of `learnable_rows`."""
 HARD = {"source": "s1 s2 s3 s4 s30 s31 s32 s33", "mt": "x1 x2 x3 x4 t30 t31 t32 t33"}
 EASY = {"source": "s20 s21 s22 s23 s30 s31 s32 s33", "mt": "t20 t21 t22 t23 t30 t31 t32 t33"}
 
@@ -35,3 +40,8 @@ def learnable_rows(count=150, seed=1):
 
 def measures_of(rows):
     return read_input([csv_file(rows)], {}, "", MeasureOptions(), silent).measures
+
+
+def require_encoder():
+    if not (find_spec("torch") and find_spec("transformers")):
+        missing("the optional extra `encoder`")

@@ -29,8 +29,15 @@ _ROLES_OF_NEW = ("source", "mt", "reference", "system", "segment_id", "document"
     default="",
     envvar="POSTEDIT_ENCODER",
     metavar="NAME",
-    help="A multilingual encoder, from the Hugging Face hub or a folder. It needs the extra postedit[encoder].",
+    help="A multilingual encoder, from the Hugging Face hub or a folder. It needs the optional extra named encoder.",
 )
+@click.option(
+    "--calibrate",
+    is_flag=True,
+    help="Predict nothing, but fit a rating rule to the given ratings of FILE, which is then finished work. "
+    "Gives its measures, rated by that rule if it agrees better than the default.",
+)
+@click.option("--texts-only", is_flag=True, help="With --calibrate, leave time and pauses out of the rule.")
 @click.option("--seed", type=click.IntRange(0, 2**31), default=0, metavar="N", help="Seeds the training.")
 @measure_options
 @output_option
@@ -42,6 +49,8 @@ def command(
     save: Path | None,
     also: tuple[str, ...],
     encoder: str,
+    calibrate: bool,
+    texts_only: bool,
     seed: int,
     options: MeasureOptions,
     output: Path | None,
@@ -52,8 +61,17 @@ def command(
     seconds_per_word_predicted, each with an 80 % interval. How well the model did on held-out work goes to
     standard error.
     """
-    if bool(train) == bool(model):
-        raise click.UsageError("Give either --train or --model.")
+    if [bool(train), bool(model), calibrate].count(True) != 1:
+        raise click.UsageError("Give one of --train, --model and --calibrate.")
+    if also and not train:
+        raise click.UsageError("--also goes with --train.")
+    if texts_only and not calibrate:
+        raise click.UsageError("--texts-only goes with --calibrate.")
+    if calibrate:
+        if save or not files:
+            raise click.UsageError("--calibrate takes files of finished work, and makes no model to --save.")
+        _calibrate(files, roles, options, texts_only, seed, output)
+        return
     if not files and not save:
         raise click.UsageError("Name the file to estimate, or --save the model.")
 
@@ -82,3 +100,20 @@ def command(
             if total.hours:
                 hours = f"{total.hours:.2f} hours ({total.hours_low:.2f} to {total.hours_high:.2f})"
                 click.echo(f"{total.system}: {hours} for {total.words:,} words.", err=True)
+
+
+def _calibrate(
+    files: list[File],
+    roles: dict[str, str],
+    options: MeasureOptions,
+    texts_only: bool,
+    seed: int,
+    output: Path | None,
+) -> None:
+    from postedit.services.estimates.files import calibrated
+    from postedit.services.estimates.ratings import summary
+
+    with progress_bar("Measuring") as progress:
+        found, table = calibrated(files, roles, options, texts_only, seed, progress)
+    click.echo("\n".join(summary(found)), err=True)
+    write_table(table, output)

@@ -14,7 +14,7 @@ from postedit.analysis.statistics.agreement import cohens_kappa
 from postedit.analysis.statistics.bootstrap import percentile_interval, resampled_sums
 from postedit.analysis.statistics.correlation import pearson, ranks
 from postedit.core.errors import InputError
-from postedit.core.rating import DEFAULT_RULE, Agreement, Calibration, RatingRule, Score
+from postedit.core.rating import DEFAULT_RULE, RATED_BY, Agreement, Calibration, RatingRule, Score
 
 FEWEST_RATED = 50
 """Edited segments with a given rating."""
@@ -70,7 +70,7 @@ def fitted_rule(units: pl.DataFrame, texts_only: bool) -> RatingRule:
 
 
 def ratings_by(rule: RatingRule, units: pl.DataFrame) -> Floats:
-    rows = units.select("edited", "hter", "hed", "hed_rate", "mt_survival", *_LOGGED).rows()
+    rows = units.select(RATED_BY).rows()
     return np.array([rule.rate(*row).value for row in rows], np.float64)
 
 

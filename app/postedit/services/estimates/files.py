@@ -1,23 +1,28 @@
-"""Training on files and estimating files, with no database."""
+"""Learning from files and estimating files, with no database."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 from heapq import nlargest
 
 import numpy as np
 
 from postedit.analysis.estimates import model_file
+from postedit.analysis.estimates.calibration import calibrate
 from postedit.analysis.estimates.encoder import Encoder
 from postedit.analysis.estimates.training import Trained, train
 from postedit.core.errors import InputError
 from postedit.core.estimates import HARDEST, HTER, PACE, RATING, Hard, Outlook, Prediction, Sums, Total
 from postedit.core.options import MeasureOptions
 from postedit.core.progress import Progress, silent
+from postedit.core.rating import DEFAULT_RULE, Calibration
 from postedit.core.segments import Document, File
 from postedit.core.tables import Cell, Column, Table
 from postedit.core.words import count_words
+from postedit.formats.reading import Hints, read_work
 from postedit.services.files import segments_table
-from postedit.services.report_input import read_input
+from postedit.services.measuring import measure_all
+from postedit.services.report_input import frame_of, read_input
 
 Cells = dict[str, float | int]
 
@@ -43,8 +48,30 @@ def model_from(
             raise InputError("give a saved model alone, or finished work without one", file=saved[0].name)
         return model_file.unpacked(saved[0])
     found, loaded = read_input(files, roles, "", options, silent), encoder_named(encoder)
-    try:
+    with _naming(files):
         return train(found.measures, found.signature, also, loaded, seed, progress)
+
+
+def calibrated(
+    files: Sequence[File],
+    roles: Mapping[str, str],
+    options: MeasureOptions,
+    texts_only: bool,
+    seed: int,
+    progress: Progress,
+) -> tuple[Calibration, Table]:
+    """Also gives the measures of all the work: by the new rule where it agrees better, or else by the default."""
+    units = read_work(files, Hints("", options.target_lang, roles))
+    measures = frame_of(measure_all(units, options, progress))
+    with _naming(files):
+        found = calibrate(measures, texts_only, seed)
+    return found, measure_all(units, options, rule=found.rule if found.gains else DEFAULT_RULE)
+
+
+@contextmanager
+def _naming(files: Sequence[File]) -> Iterator[None]:
+    try:
+        yield
     except InputError as error:
         raise InputError(str(error), file=", ".join(file.name for file in files)) from None
 

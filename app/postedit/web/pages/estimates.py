@@ -6,8 +6,7 @@ from fastapi import APIRouter, Form, Request, UploadFile
 from starlette.concurrency import run_in_threadpool
 from starlette.responses import Response
 
-from postedit.core.rating import SCORED
-from postedit.services.estimates import project
+from postedit.services.estimates import project, ratings
 from postedit.services.estimates.project import Order
 from postedit.web.dependencies import Bench, Id, Manageable, SignedIn, uploaded
 from postedit.web.downloads import download
@@ -24,7 +23,7 @@ Flag = Annotated[bool, Form()]
 def estimates_page(request: Request, bench: Bench, grant: Manageable) -> Response:
     standing, teachers = project.standing(bench, grant), project.teachers(bench, grant)
     return page(
-        request, "estimates/project.html", grant=grant, standing=standing, teachers=teachers, scored=SCORED
+        request, "estimates/project.html", grant=grant, standing=standing, teachers=teachers, ratings=ratings
     )
 
 
