@@ -1,9 +1,9 @@
 /** Plays a unit's log back, event by event. */
 
 import { counted, field, make, part, writing } from "./editor/dom.js";
-import { drawProgression } from "./editor/progression.js";
 import { rich } from "./editor/tags.js";
-import { Tape } from "./editor/tape.js";
+import { drawProgression } from "./replay/progression.js";
+import { Tape } from "./replay/tape.js";
 
 /** With "Shorten pauses", no wait between two events is longer. */
 const SHORT_PAUSE_MS = 1000;
@@ -12,7 +12,7 @@ const SHORT_PAUSE_MS = 1000;
 const clock = (ms) =>
   `${Math.floor(ms / 60_000)}:${(Math.floor((ms % 60_000) / 100) / 10).toFixed(1).padStart(4, "0")}`;
 
-/** @param {import("./editor/tape.js").Recording} recording */
+/** @param {import("./replay/tape.js").Recording} recording */
 function play(recording) {
   const tape = new Tape(recording);
   const scrubber = field("scrubber");

@@ -1,11 +1,11 @@
 /** What the open segment shows around its text. */
 
-import { lengthOf } from "./checks.js";
+import { lengthOf } from "./checks/length.js";
 import { difference } from "./difference.js";
 import { button, make, part, writing } from "./dom.js";
 import { rich } from "./tags.js";
 
-/** @import { Finding, Rules, Unit } from "./types.js" */
+/** @import { Rules, Unit } from "./types.js" */
 
 export class Card {
   showsChanges = false;
@@ -77,7 +77,7 @@ export class Card {
   }
 
   /**
-   * @param {Finding[]} findings
+   * @param {{message: string}[]} findings
    * @param {string} [advice]
    */
   warn(findings, advice = "") {

@@ -49,12 +49,13 @@ export function commandsOf(desk, { aids, find, takeBreak }) {
     accept: {
       label: "Accept the MT as it is",
       keys: "Alt+Enter",
-      when: postEditing,
+      // A unit that is only rated opens for editing when its answer asks for a correction.
+      when: () => postEditing() && desk.unit?.mode !== "rate",
       run() {
         if (widget.text === desk.unit?.mt) return desk.confirm();
         restore();
         card.warn(
-          [{ id: "", message: "Your changes were taken back." }],
+          [{ message: "Your changes were taken back." }],
           "Accept again to confirm the MT, or undo to keep them.",
         );
       },

@@ -94,7 +94,7 @@ export class Desk extends EventTarget {
   /** Open the next unit that is due, or announce the end. */
   async goOn() {
     const slow = setTimeout(
-      () => this.parts.card.warn([{ id: "", message: "Waiting for the server to send more segments." }]),
+      () => this.parts.card.warn([{ message: "Waiting for the server to send more segments." }]),
       1000,
     );
     const next = await this.parts.assignment.dueAfter(this.#position);
@@ -222,7 +222,7 @@ export class Desk extends EventTarget {
 
   #askToCorrect() {
     const message = "Your answer asks for a corrected version.";
-    this.parts.card.warn([{ id: "", message }], "Edit the text, or press Esc to answer again.");
+    this.parts.card.warn([{ message }], "Edit the text, or press Esc to answer again.");
   }
 
   /**

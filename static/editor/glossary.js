@@ -1,4 +1,4 @@
-/** Finding the glossary's terms in a text, whatever their letter case or ending. */
+/** Finding the glossary's terms in a text, whatever their letter case, ending or joined article. */
 
 /** @import { Term } from "./types.js" */
 /** @typedef {{term: Term, from: number, to: number}} Hit */
@@ -7,6 +7,11 @@ const LETTER = /[\p{L}\p{N}\p{M}]/u;
 /** Scripts in which a word's edge is not marked by a space, or particles are joined on. */
 const UNSPACED =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ー]/u;
+/** Arabic and Hebrew write "and", some prepositions and the article as the start of the next word. */
+const JOINED_ON = /(?<![\p{L}\p{N}\p{M}])(?:[وف]?(?:[بك]?(?:ال)?|لل?)|ו?ש?[בכלמ]?ה?)$/u;
+const LONGEST_JOINED = 4;
+/** After those, a shorter term is more likely part of another word. */
+const SHORTEST_JOINED_TO = 3;
 const LONGEST_ENDING = 3;
 /** A shorter term with an ending is more likely another word: "car" is not in "cards". */
 const SHORTEST_INFLECTED = 4;
@@ -47,11 +52,13 @@ class Finder {
     const hits = [];
     const folded = this.#starts.size ? fold(text) : "";
     for (let from = 0; from < folded.length; from++) {
-      if (inWord(folded[from - 1]) && inWord(folded[from])) continue;
+      const inside = inWord(folded[from - 1]) && inWord(folded[from]);
+      if (inside && !JOINED_ON.test(folded.slice(Math.max(0, from - LONGEST_JOINED - 1), from))) continue;
       const starts = new Set([folded.slice(from, from + 2), folded[from]]);
       let found = "";
       for (const { wording, term } of [...starts].flatMap((start) => this.#starts.get(start) ?? [])) {
         if ((found && found !== wording) || !folded.startsWith(wording, from)) continue;
+        if (inside && wording.length < SHORTEST_JOINED_TO) continue;
         let to = from + wording.length;
         if (inWord(folded[to - 1])) while (inWord(folded[to])) to++;
         const ending = folded.slice(from + wording.length, to);
@@ -108,7 +115,10 @@ export class Glossary {
     const folded = fold(text);
     // Inflection often changes a word's last letters, and compounds join it to others.
     /** @param {string} word */
-    const has = (word) => folded.includes(word.slice(0, Math.max(SHORTEST_INFLECTED, word.length - 2)));
+    const has = (word) => {
+      const bare = word.replace(/^ال(?=...)/, "");
+      return folded.includes(bare.slice(0, Math.max(SHORTEST_INFLECTED, bare.length - 2)));
+    };
     const dealtWith = new Set(
       terms.filter((term) => fold(term.target).split(/\s+/).every(has)).map((term) => fold(term.source)),
     );

@@ -84,7 +84,7 @@ function buildDesk(sitting, outbox) {
   const widget = new Widget(part("text"), attributes, recorder, new Senses(recorder), glossary);
   const card = new Card(rules, glossary);
   widget.ontoolong = () =>
-    card.warn([{ id: "", message: "That is too much text for one segment, so it was not inserted." }]);
+    card.warn([{ message: "That is too much text for one segment, so it was not inserted." }]);
   return new Desk({ assignment, recorder, widget, card, glossary, list: new SegmentList(assignment) });
 }
 

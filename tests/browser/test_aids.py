@@ -94,6 +94,19 @@ def test_terms_are_marked_inserted_by_key_and_flagged_where_forbidden(lab, new_e
     ]
 
 
+def test_terms_are_found_behind_the_particles_that_arabic_joins_on(lab, new_editor):
+    # "And the book is for dictation", whose second word only seems to hold "book".
+    rows = [{"source": "والكتاب للاستكتاب", "mt": "اضغط بالماوس للنافذة"}]
+    terms = [Term("كتاب", "النافذة"), Term("mouse", "ماوس", forbidden=True)]
+    work = lab.work(rows, terms=terms, languages=("ar", "ar"))
+    editor = new_editor().start(work.link)
+    expect(editor.page.locator("#source mark")).to_have_text(["كتاب"])
+    expect(editor.page.locator(".forbidden")).to_have_text("ماوس")
+    editor.confirm()
+    editor.wait_until_saved()
+    assert [event.name for event in work.events(1, "check")] == ["forbidden-terms"]
+
+
 CHECKED = [
     ("Take 1,000.50 or 3 000 by 12.03.2025.", "Toma 1.000,50 o 3000 antes del 12/3/2025.", []),
     ("Room 42.", "غرفة ٤٢.", []),

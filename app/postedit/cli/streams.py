@@ -81,7 +81,8 @@ def progress_bar(label: str) -> Iterator[Progress]:
     """A bar on standard error, which appears only when the work takes over a second."""
     from tqdm import tqdm
 
-    with tqdm(desc=label, delay=1, leave=False, unit="") as bar:
+    seconds = 0.1 if sys.stderr.isatty() else 5  # A log file keeps every drawing.
+    with tqdm(desc=label, delay=1, leave=False, unit="", mininterval=seconds) as bar:
 
         def report(done: int, total: int) -> None:
             bar.total = total

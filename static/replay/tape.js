@@ -1,8 +1,8 @@
 /** A unit's visits, one after another on one time line, and the text at any event of them. */
 
-import { codePoints, indexAt } from "./offsets.js";
+import { codePoints, indexAt } from "../editor/offsets.js";
 
-/** @import { LogEvent } from "./types.js" */
+/** @import { LogEvent } from "../editor/types.js" */
 
 /**
  * @typedef {[from: number, to: number]} Stretch

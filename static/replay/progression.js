@@ -1,7 +1,7 @@
 /** The progression graph: where in the text each edit fell, over time, with the pauses between them. */
 
 import { dot, plot, rectX, ruleX } from "@observablehq/plot";
-import { make } from "./dom.js";
+import { make } from "../editor/dom.js";
 
 /**
  * @param {HTMLElement} place
