@@ -26,7 +26,7 @@ def _call(endpoint: Endpoint, order: Order) -> Call:
 
 DEEPL = Protocol(
     "DeepL",
-    "https://api.deepl.com",
+    lambda key: "https://api-free.deepl.com" if key.endswith(":fx") else "https://api.deepl.com",
     50,
     20_000,
     _call,

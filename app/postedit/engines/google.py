@@ -23,7 +23,7 @@ def _is_busy(status: int, text: str) -> bool:
 
 GOOGLE = Protocol(
     "Google Cloud Translation",
-    "https://translation.googleapis.com",
+    lambda _: "https://translation.googleapis.com",
     128,
     5000,
     _call,

@@ -13,4 +13,6 @@ def _call(endpoint: Endpoint, order: Order) -> Call:
     return Call("/translate", body | key | {"format": "html" if order.html else "text"})
 
 
-LIBRETRANSLATE = Protocol("LibreTranslate", "", 10, 2000, _call, lambda answer: answer["translatedText"])
+LIBRETRANSLATE = Protocol(
+    "LibreTranslate", lambda _: "", 10, 2000, _call, lambda answer: answer["translatedText"]
+)

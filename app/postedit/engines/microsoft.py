@@ -24,7 +24,7 @@ def _call(endpoint: Endpoint, order: Order) -> Call:
 # The free tier takes about 33,300 characters a minute, so a request of the full size would never pass.
 MICROSOFT = Protocol(
     "Microsoft Translator",
-    "https://api.cognitive.microsofttranslator.com",
+    lambda _: "https://api.cognitive.microsofttranslator.com",
     1000,
     10_000,
     _call,

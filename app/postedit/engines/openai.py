@@ -33,11 +33,12 @@ def _is_busy(status: int, text: str) -> bool:
 
 OPENAI = Protocol(
     "OpenAI-compatible",
-    "https://api.openai.com/v1",
+    lambda _: "https://api.openai.com/v1",
     1,
     1,
     _call,
     _translations,
     takes_html=False,
+    needs_model=True,
     is_busy=_is_busy,
 )

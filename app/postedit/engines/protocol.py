@@ -57,12 +57,14 @@ class Call(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Protocol:
     title: str
-    usual_url: str
+    usual_url: Callable[[str], str]
+    """The service's public address for a key; empty where it has none."""
     most_texts: int
     most_characters: int
     """Of one request. A longer segment goes alone."""
     call: Callable[[Endpoint, Order], Call]
     translations: Callable[[Any], list[str]]
     takes_html: bool = True
+    needs_model: bool = False
     is_busy: Callable[[int, str], bool] = lambda status, _: status == 429 or status >= 500
     """From a refusal's status and text, whether the same request may succeed later."""

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from postedit.core.errors import ConflictError, InputError, NotFoundError
 from postedit.core.segments import FROM_SCRATCH
@@ -14,7 +14,10 @@ from postedit.storage import mt
 from postedit.storage.database import Transaction
 from postedit.storage.models.mt import MtService
 
-Kind = Literal["deepl", "google", "microsoft", "libretranslate", "openai"]
+if TYPE_CHECKING:
+    Kind = str
+else:
+    Kind = Literal[*PROTOCOLS]
 TITLES = {kind: protocol.title for kind, protocol in PROTOCOLS.items()}
 
 
@@ -50,17 +53,13 @@ def listed(bench: Workbench) -> list[Service]:
 def add(bench: Workbench, actor: Actor, new: NewService) -> Service:
     """The address cannot be changed afterwards, since that would send the stored key somewhere else."""
     name, key = naming.clean_name(new.name, "a service"), _header_safe(new.key, "key")
-    usual = (
-        "https://api-free.deepl.com"
-        if new.kind == "deepl" and key.endswith(":fx")
-        else PROTOCOLS[new.kind].usual_url
-    )
-    url = new.url.strip().rstrip("/") or usual
+    protocol = PROTOCOLS[new.kind]
+    url = new.url.strip().rstrip("/") or protocol.usual_url(key)
     if not re.fullmatch(r"https?://([\w.-]+|\[[\da-fA-F:]+\])(:\d{1,5})?(/[\w./~%-]*)?", url, re.ASCII):
         raise InputError(
             "give the service's address, starting with https:// or http://, with no password or query"
         )
-    if new.kind == "openai" and not new.model.strip():
+    if protocol.needs_model and not new.model.strip():
         raise InputError("name the model to use")
     service = MtService(
         name=name,
