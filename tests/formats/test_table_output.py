@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 from postedit.core.errors import InputError, LimitError
 from postedit.core.segments import File
 from postedit.core.tables import Column, Table
-from postedit.formats import table_output
 from postedit.formats.reading import read_table
 from postedit.formats.table_output import MEDIA_TYPES, table_chunks
+from postedit.formats.tables import arrow_output
 from tests.support.sample_files import table
 
 COLUMNS = [
@@ -83,7 +83,7 @@ def test_rows_are_streamed(format):
 
 
 def test_rows_past_the_end_of_a_sheet_go_on_further_sheets(monkeypatch):
-    monkeypatch.setattr(table_output, "SHEET_ROWS", 5)
+    monkeypatch.setattr(arrow_output, "SHEET_ROWS", 5)
     workbook = data("xlsx", [("a", number, 0.5, True) for number in range(9)])
     assert openpyxl.load_workbook(io.BytesIO(workbook)).sheetnames == ["t", "t 2", "t 3", "dictionary"]
     assert read_table(File("t.xlsx", workbook), ["n"]).numbers(1) == list(range(9))
@@ -91,7 +91,17 @@ def test_rows_past_the_end_of_a_sheet_go_on_further_sheets(monkeypatch):
 
 def test_a_cell_too_long_for_excel_is_refused_not_cut():
     with pytest.raises(LimitError, match="row 2, column text"):
-        data("xlsx", [("a" * 32_768, 1, 1.0, True)])
+        data("xlsx", [("😀" * 16_384, 1, 1.0, True)])
+    assert (
+        read_table(File("t.xlsx", data("xlsx", [("語" * 19_000, 1, 1.0, True)])), ["n"]).rows[0][0]
+        == "語" * 19_000
+    )
+
+
+def test_a_workbook_with_no_rows_has_its_header():
+    assert list(openpyxl.load_workbook(io.BytesIO(data("xlsx", [])))["t"].values) == [
+        ("text", "n", "x", "ok")
+    ]
 
 
 def test_an_unknown_format_is_refused_at_the_call():
