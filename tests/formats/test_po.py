@@ -39,17 +39,74 @@ def test_a_template_gets_the_plural_forms_of_its_language():
     assert document.segments[0].notes == ("menu", "On the start page")
 
 
-@pytest.mark.skipif(not shutil.which("msgfmt"), reason="gettext is not installed")
-def test_gettext_accepts_what_is_written():
-    translations = {"1": 'Cześć\n"ty"', "2[0]": "%d plik", "2[1]": "%d pliki", "2[2]": "%d plików"}
-    returned = written(read(file("t.pot", TEMPLATE), hints=POLISH), translations, POLISH)
+def statistics(returned):
+    if not shutil.which("msgfmt"):
+        pytest.skip("gettext is not installed")
     checked = subprocess.run(
         ["msgfmt", "-c", "--statistics", "-o", "-", "-"], input=returned.data, capture_output=True
     )
     assert checked.returncode == 0, checked.stderr
-    assert b"2 translated messages." in checked.stderr
+    return checked.stderr.decode().splitlines()[-1]
+
+
+def test_gettext_accepts_what_is_written():
+    translations = {"1": 'Cześć\n"ty"', "2[0]": "%d plik", "2[1]": "%d pliki", "2[2]": "%d plików"}
+    returned = written(read(file("t.pot", TEMPLATE), hints=POLISH), translations, POLISH)
+    assert statistics(returned) == "2 translated messages."
     assert returned.name == "t.po"
     assert '#, c-format\nmsgctxt "menu"' in returned.data.decode()
+
+
+RUSSIAN = r"""msgid ""
+msgstr ""
+"Language: ru\n"
+"Content-Type: text/plain; charset=UTF-8\n"
+"Plural-Forms: nplurals=3; plural=(n%10==1 && n%100!=11 ? 0 : n%10>=2 && n%10<=4 ? 1 : 2);\n"
+
+msgid "file"
+msgid_plural "files"
+msgstr[0] "файл"
+msgstr[1] "файла"
+msgstr[2] ""
+"файлов"
+
+#, c-format
+msgid "%d day"
+msgid_plural "%d days"
+msgstr[0] "%d день"
+msgstr[1] "%d дня"
+msgstr[2] "%d дней"
+
+msgid "Open"
+msgstr "Открыть"
+"""
+
+
+@pytest.mark.parametrize(("language", "forms"), [("ja", 1), ("de", 2), ("pl", 3), ("ar", 6)])
+@pytest.mark.parametrize("entry", ["1", "3"])
+def test_another_language_gets_its_own_forms_and_none_of_the_old_texts_as_finished(language, forms, entry):
+    hints = Hints("en", language)
+    document = read(file("t.po", RUSSIAN), hints=hints)
+    assert len(document.segments) == 2 * forms + 1
+    translations = {segment.id: "x" for segment in document.segments if segment.id.startswith(entry)}
+    returned = written(document, translations, hints)
+    assert statistics(returned) == "1 translated message, 2 fuzzy translations."
+    assert returned.data.count(b"msgstr[") == 2 * forms
+
+
+def test_a_template_for_a_language_with_one_form_loses_the_second():
+    hints = Hints("en", "ja")
+    returned = written(read(file("t.pot", TEMPLATE), hints=hints), {"1": "やあ", "2[0]": "%d 個"}, hints)
+    assert statistics(returned) == "2 translated messages."
+
+
+def test_an_entry_with_some_of_its_forms_is_not_shown_to_users():
+    returned = written(read(file("t.pot", TEMPLATE), hints=POLISH), {"1": "x", "2[0]": "%d plik"}, POLISH)
+    assert statistics(returned) == "1 translated message, 1 fuzzy translation."
+
+
+def test_octal_and_hexadecimal_escapes_are_characters():
+    assert texts(read(file("t.po", r'msgid "\101\x42\\103"' + '\nmsgstr ""'))) == [("AB\\103",)]
 
 
 def test_only_the_translated_lines_change():

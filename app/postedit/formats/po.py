@@ -17,6 +17,8 @@ from postedit.formats.markers import layout_around, without_layout
 from postedit.formats.versions import bilingual_unit
 
 _LINE = re.compile(r'(msgctxt|msgid|msgid_plural|msgstr(?:\[[0-9]\])?)?\s*"((?:[^"\\]++|\\.)*+)"')
+_ESCAPE = re.compile(r"\\([0-7]{1,3}|x[0-9a-fA-F]{1,2}|.)")
+_PLURALS = re.compile(r"nplurals\s*=\s*([1-9])")
 _CHARSET = r"(?im)^(\"Content-Type:[^\"\n]*charset=)([-\w]+)"
 _ESCAPES = dict(zip('\\"\n\t\r\a\b\f\v', '\\"ntrabfv', strict=True))
 _UNESCAPES = {letter: character for character, letter in _ESCAPES.items()}
@@ -28,9 +30,13 @@ class _Entry:
     lines: dict[str, list[int]] = field(default_factory=dict)
     """By keyword, like `texts`."""
     notes: list[str] = field(default_factory=list)
-    fuzzy: list[int] = field(default_factory=list)
-    """The line of the flag; the entry is fuzzy where there is one."""
+    flags: dict[int, list[str]] = field(default_factory=dict)
+    """By line."""
     previous: list[int] = field(default_factory=list)
+
+    @property
+    def fuzzy(self) -> bool:
+        return any("fuzzy" in flags for flags in self.flags.values())
 
     @property
     def translated(self) -> bool:
@@ -55,15 +61,19 @@ class _Catalogue:
             and not closest_language(hints.target_lang, [self.target_lang])
         )
         # The plural forms of a language that the file is not being translated into do not hold.
-        declared = None if self.names_another_language else re.search(r"nplurals\s*=\s*([1-9])", header)
-        self.plural_rule = "" if declared else _plural_rule(hints.target_lang or self.target_lang)
-        self.plurals = int((declared or re.match(r"nplurals=(.)", self.plural_rule) or "22")[1])
+        holds = _PLURALS.search(header) and not self.names_another_language
+        self.plural_rule = "" if holds else _plural_rule(hints.target_lang or self.target_lang)
+        """The rule that the header should get; empty where it keeps its own."""
+        declared = _PLURALS.search(self.plural_rule or header)
+        self.plurals = int(declared[1]) if declared else 2
 
     def forms(self, number: int, entry: _Entry) -> list[tuple[str, str, str]]:
         """The id, the keyword and the source of each of an entry's translations."""
         if "msgid_plural" not in entry.texts:
             return [(str(number), "msgstr", entry.texts["msgid"])]
-        count = max(self.plurals, sum(keyword.startswith("msgstr[") for keyword in entry.texts))
+        count = self.plurals
+        if not self.names_another_language:
+            count = max([count, *(n + 1 for n in range(count, 10) if entry.texts.get(f"msgstr[{n}]"))])
         return [
             (f"{number}[{n}]", f"msgstr[{n}]", entry.texts["msgid" if n == 0 < count - 1 else "msgid_plural"])
             for n in range(count)
@@ -109,7 +119,7 @@ def _entries(name: str, lines: list[str]) -> Iterator[_Entry]:
             if match[1] in entry.texts:
                 raise InputError(f"{match[1]} comes twice in one entry", file=name, place=f"line {index + 1}")
             keyword = match[1] or keyword
-            entry.texts[keyword] = entry.texts.get(keyword, "") + re.sub(r"\\(.)", _unescaped, match[2])
+            entry.texts[keyword] = entry.texts.get(keyword, "") + _ESCAPE.sub(_unescaped, match[2])
             entry.lines.setdefault(keyword, []).append(index)
             if len(entry.texts[keyword]) > limits.MAX_SEGMENT_CHARS:
                 limits.check_texts(name, f"at line {index + 1}", [entry.texts[keyword]])
@@ -118,7 +128,7 @@ def _entries(name: str, lines: list[str]) -> Iterator[_Entry]:
         elif line.startswith("#|"):
             entry.previous.append(index)
         elif line.startswith("#,"):
-            entry.fuzzy += [index] if re.search(r"\bfuzzy\b", line) else []
+            entry.flags[index] = [flag.strip() for flag in line[2:].split(",") if flag.strip()]
         elif not line.startswith("#:") and (note := line.removeprefix("#.").lstrip("#").strip()):
             entry.notes.append(note)
     if entry.translated:
@@ -130,6 +140,9 @@ def _entries(name: str, lines: list[str]) -> Iterator[_Entry]:
 
 
 def _unescaped(match: re.Match[str]) -> str:
+    if len(match[1]) > 1 or match[1] in "01234567":
+        code = int(match[1][1:], 16) if match[1][0] == "x" else int(match[1], 8)
+        return chr(code) if code < 128 else match[0]
     return _UNESCAPES.get(match[1], match[0])
 
 
@@ -165,33 +178,15 @@ def read_work(file: File, hints: Hints) -> list[Unit]:
 
 
 def write_translation(file: File, translations: Mapping[str, str], hints: Hints) -> File:
-    """An entry stops being fuzzy once all its forms are translated."""
     catalogue = _Catalogue(file, hints)
     lines: list[str | None] = list(catalogue.lines)
     for number, entry in enumerate(catalogue.entries, 1):
-        forms = catalogue.forms(number, entry)
-        done = [segment_id in translations for segment_id, _, _ in forms]
-        for segment_id, keyword, source in forms if any(done) else ():
-            # msgfmt refuses a translation that does not begin and end with a line break as its source does.
-            before, after = layout_around(source)
-            old = entry.texts.get(keyword)
-            text = (
-                before + translations[segment_id].strip("\n") + after if segment_id in translations else old
-            )
-            if text != old or old is None:
-                _set(lines, entry, keyword, text or "")
-        if all(done):
-            for index in entry.fuzzy:
-                flags = [
-                    flag
-                    for flag in re.split(r"[,\s]+", catalogue.lines[index].strip()[2:])
-                    if flag not in ("", "fuzzy")
-                ]
-                lines[index] = ", ".join(["#", *flags]) if flags else None
-            for index in entry.previous:
-                lines[index] = None
+        _translate(
+            lines, entry, catalogue.forms(number, entry), translations, catalogue.names_another_language
+        )
     fields = {}
-    if catalogue.plural_rule and any("[" in segment_id for segment_id in translations):
+    has_plurals = any("msgid_plural" in entry.texts for entry in catalogue.entries)
+    if catalogue.plural_rule and (has_plurals or "Plural-Forms" in catalogue.header):
         fields["Plural-Forms"] = catalogue.plural_rule
     if catalogue.names_another_language:
         fields["Language"] = hints.target_lang.replace("-", "_")
@@ -215,6 +210,45 @@ def write_translation(file: File, translations: Mapping[str, str], hints: Hints)
     if not re.search(r"(?i)charset=utf-8", text[:20_000]):
         text = re.sub(_CHARSET, r"\1UTF-8", text, count=1)
     return File(name, text.encode(errors="replace"))
+
+
+def _translate(
+    lines: list[str | None],
+    entry: _Entry,
+    forms: list[tuple[str, str, str]],
+    translations: Mapping[str, str],
+    another_language: bool,
+) -> None:
+    """The entry gets exactly these forms. It is fuzzy while one lacks a text in the file's language."""
+    texts = {}
+    for segment_id, keyword, source in forms:
+        old = texts[keyword] = entry.texts.get(keyword, "")
+        if segment_id in translations:
+            # msgfmt refuses a translation that does not begin and end with a line break as its source does.
+            before, after = layout_around(source)
+            texts[keyword] = before + translations[segment_id].strip("\n") + after
+        if texts[keyword] != old or keyword not in entry.texts:
+            _set(lines, entry, keyword, texts[keyword])
+    for keyword, indices in entry.lines.items():
+        for index in indices if keyword.startswith("msgstr[") and keyword not in texts else ():
+            lines[index] = None
+    done = [segment_id in translations for segment_id, _, _ in forms]
+    if all(done):
+        for index, flags in entry.flags.items():
+            if "fuzzy" in flags:
+                others = [flag for flag in flags if flag != "fuzzy"]
+                lines[index] = ", ".join(["#", *others]) if others else None
+        for index in entry.previous:
+            lines[index] = None
+        return
+    left_with_gaps = not all(texts.values()) and (any(done) or not texts.keys() <= entry.texts.keys())
+    if any(texts.values()) and not entry.fuzzy and (another_language or left_with_gaps):
+        if entry.flags:
+            index, flags = entry.flags.popitem()
+            lines[index] = ", ".join(["#", "fuzzy", *flags])
+        else:
+            index = min([*entry.previous, *(indices[0] for indices in entry.lines.values())])
+            lines[index] = f"#, fuzzy\n{lines[index]}"
 
 
 def _set(lines: list[str | None], entry: _Entry, keyword: str, text: str) -> None:
