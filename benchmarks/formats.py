@@ -13,8 +13,8 @@ from pathlib import Path
 from benchmarks.harness import Result, command, seconds
 from postedit.core.segments import File
 from postedit.core.tables import Column, Table
+from postedit.formats.event_table import EVENT_COLUMNS
 from postedit.formats.reading import read_documents
-from postedit.formats.research import EVENT_COLUMNS
 from postedit.formats.table_output import table_chunks
 from postedit.formats.writing import write_translation
 from tests.support.public_data import DATA

@@ -3,6 +3,7 @@ import io
 from dataclasses import replace
 from datetime import UTC, datetime
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from lxml import etree
@@ -11,18 +12,22 @@ from postedit.core.measures import measure_units
 from postedit.core.options import MeasureOptions
 from postedit.core.replay import replay
 from postedit.core.units import Unit
+from postedit.formats.event_table import EVENT_COLUMNS, events_table
+from postedit.formats.logs.pet_export import pet_logs
+from postedit.formats.logs.tprdb import tprdb_tables
+from postedit.formats.logs.translog_export import translog_logs
 from postedit.formats.reading import read_work
-from postedit.formats.research import EVENT_COLUMNS, events_table, pet_logs, tprdb_tables, translog_logs
 from tests.support.public_data import public
 from tests.support.sample_files import on_disk
 from tests.support.scripted_visits import Script
 
+OPTIONS = MeasureOptions()
 KEPT = "document segment_id translator system mode status mt post_edit time_ms keystrokes hter rating_given"
 PAUSES = "pause_ms pause_count initial_pause_ms production_units chars_inserted chars_deleted"
 
 
 def values(units, names):
-    return [[row.values[name] for name in names.split()] for row in measure_units(units, MeasureOptions())]
+    return [[row.values[name] for name in names.split()] for row in measure_units(units, OPTIONS)]
 
 
 def at(minute):
@@ -81,7 +86,7 @@ def test_the_events_table_has_a_row_for_each_event_and_a_definition_for_each_col
 
 
 def test_a_pet_log_reads_back_with_the_same_measures():
-    (log,) = pet_logs(study())
+    (log,) = pet_logs(study(), OPTIONS)
     names = f"{KEPT} {PAUSES} assess_ms keys_clipboard log_fault"
     assert values(read_work([log]), names) == values(study(), names)
     assert read_work([log])[0].answers == {"rating": "3", "comment": "fine"}
@@ -93,11 +98,46 @@ def test_a_pet_log_reads_back_with_the_same_measures():
 
 def test_a_real_pet_log_survives_export_and_import():
     units = read_work([on_disk(public("pet/creamt/2br02b-t1-2-pe.per"))])
-    assert values(read_work(list(pet_logs(units))), f"{KEPT} {PAUSES}") == values(units, f"{KEPT} {PAUSES}")
+    assert values(read_work(list(pet_logs(units, OPTIONS))), f"{KEPT} {PAUSES}") == values(
+        units, f"{KEPT} {PAUSES}"
+    )
+
+
+@pytest.mark.parametrize(
+    "name", ["examples/antonio.per", "creamt/2br02b-t1-2-pe.per", "creamt/2br02b-t2-2-ht.per"]
+)
+def test_insertions_deletions_substitutions_and_shifts_are_those_that_pet_logged(name):
+    def operations(annotation):
+        return [
+            (
+                one.get("id"),
+                [(run.get("id"), run.get("offset"), run.get("length"), run.text) for run in [*one] or [one]],
+            )
+            for one in annotation.xpath("indicator[@type='change' or @type='wrap']")
+        ]
+
+    original = on_disk(public(f"pet/{name}"))
+    (log,) = pet_logs(read_work([original]), OPTIONS)
+    pairs = zip(*(etree.fromstring(one.data).iter("annotation") for one in (original, log)), strict=True)
+    # With a second start, PET mixes the events of several segments.
+    sound = [pair for pair in pairs if pair[0].xpath("count(events/flow[.='EDITING_START'])") == 1]
+    assert sound
+    assert [operations(ours) for _, ours in sound] == [operations(theirs) for theirs, _ in sound]
+
+
+def test_an_operation_has_its_start_and_its_length_in_time():
+    (log,) = pet_logs(study(), OPTIONS)
+    (typed,) = etree.fromstring(log.data).xpath("unit[1]//annotation[1]/indicator[@id='insertion']")
+    assert (typed.text, typed.get("offset"), typed.get("t0"), typed.get("elapsed")) == (
+        "bc",
+        "3",
+        "1s,0",
+        ",100",
+    )
 
 
 def test_a_translog_log_is_the_whole_text_in_the_order_of_time():
-    (log,) = translog_logs(study())
+    (log,) = translog_logs(study(), OPTIONS)
     keys = [
         (key.get("Time"), key.get("Cursor"), key.get("Type"))
         for key in etree.fromstring(log.data).iter("Key")
@@ -117,12 +157,12 @@ def test_a_translog_log_is_the_whole_text_in_the_order_of_time():
 def test_a_real_translog_log_survives_export_and_import():
     units = read_work([on_disk(public("translog/i.xml"))])
     names = f"post_edit time_ms keystrokes keys_erase keys_navigation mouse_actions log_fault {PAUSES}"
-    assert values(read_work(list(translog_logs(units))), names) == values(units, names)
+    assert values(read_work(list(translog_logs(units, OPTIONS))), names) == values(units, names)
 
 
 def test_logs_that_do_not_replay_still_give_their_final_text():
     units = read_work([on_disk(public("posedion/sample.sqlite"))])
-    (unit,) = read_work(list(translog_logs(units)))
+    (unit,) = read_work(list(translog_logs(units, OPTIONS)))
     assert replay(unit.visits[0].events).text == "\n".join(one.post_edit for one in units[:3])
 
 
@@ -152,7 +192,7 @@ def test_any_edits_replay_in_both_exports(segments):
             )
         )
     for export in (pet_logs, translog_logs):
-        replays = [replay(unit.visits[0].events) for unit in read_work(list(export(units)))]
+        replays = [replay(unit.visits[0].events) for unit in read_work(list(export(units, OPTIONS)))]
         assert not any(one.fault for one in replays)
         assert "\n".join(one.text for one in replays) == "\n".join(unit.post_edit for unit in units)
 
@@ -162,7 +202,7 @@ def test_tprdb_tables_follow_their_definitions():
         table.name: list(
             csv.DictReader(io.StringIO(table.data.decode()), delimiter="\t", quoting=csv.QUOTE_NONE)
         )
-        for table in tprdb_tables(study())
+        for table in tprdb_tables(study(), OPTIONS)
     }
 
     def columns(name, headers):
@@ -175,7 +215,16 @@ def test_tprdb_tables_follow_their_definitions():
         "4000 1500 0 3 0 2 'z'",
         "5400 1400 0 1 0 1 !",
     ]
+    assert columns("pu", "TimeTU DurTU") == ["0 1100", "1100 1400", "2500 1500", "4000 1400"]
     assert columns("sg", "SegmentId Nedit Dur PreGap TG1000 TB1000 TD1000 Ins Del") == [
         "a 2 2500 2400 0 0 100 3 0",
         "b 1 2900 1400 1500 1 0 3 1",
     ]
+
+
+def test_tprdb_tables_hold_text_as_typed_and_their_own_mark_for_a_missing_value():
+    script = Script("").type(100, "-x").close(900)
+    unit = Unit("d", "1", "t", "s", source="s", post_edit="-x", visits=[script.visit()])
+    *_, production_units = tprdb_tables([unit], OPTIONS)
+    (row,) = csv.DictReader(io.StringIO(production_units.data.decode()), delimiter="\t")
+    assert (row["SL"], row["Edit"]) == ("---", "-x")

@@ -14,6 +14,7 @@ from postedit.core.segments import File
 from postedit.core.units import Unit
 from postedit.formats.logs.journal import utf16_length
 from postedit.formats.logs.pet import KEY_COUNTS, KEYS
+from postedit.formats.logs.pet_operations import Change, operations
 from postedit.formats.logs.timeline import Worked, by_translator_and_document, worked_visits
 from postedit.formats.markup import Element, add_element, as_xml_text
 from postedit.formats.zips import UniqueNames
@@ -87,8 +88,9 @@ def _unit(unit: Unit, options: MeasureOptions) -> Element:
         if is_last:
             _assessments(annotation, unit.answers)
         if worked:
-            _indicators(annotation, worked, asked_later if is_last else 0)
-            _events(annotation, worked)
+            events, changes = _events(worked)
+            _indicators(annotation, worked, changes, asked_later if is_last else 0)
+            annotation.extend([events] if worked.visit.events else [])
     etree.indent(element, level=1)
     return element
 
@@ -104,11 +106,25 @@ def _assessments(annotation: Element, answers: Mapping[str, str]) -> None:
             add_element(assessment, "comment", answer)
 
 
-def _indicators(annotation: Element, worked: Worked, asked_later: int) -> None:
+def _indicators(annotation: Element, worked: Worked, changes: list[Change], asked_later: int) -> None:
     effort = worked.effort
     add_element(
         annotation, "indicator", str(worked.shown == worked.final).lower(), id="unchanged", type="flag"
     )
+    for name, runs in operations(changes) if worked.visit.logs_edits else ():
+        parent = add_element(annotation, "indicator", id=name, type="wrap") if runs[1:] else annotation
+        for run in runs:
+            add_element(
+                parent,
+                "action" if runs[1:] else "indicator",
+                run.text,
+                elapsed=_duration(run.end_ms - run.start_ms),
+                id=run.kind,
+                length=run.end - run.offset,
+                offset=run.offset,
+                t0=_duration(run.start_ms),
+                type="change",
+            )
     if effort.time_ms is not None:
         add_element(annotation, "indicator", _duration(effort.time_ms), id="editing", type="time")
     if (assess_ms := effort.timings[0].assess_ms) is not None:
@@ -125,13 +141,13 @@ def _indicators(annotation: Element, worked: Worked, asked_later: int) -> None:
             add_element(annotation, "indicator", str(count), id=indicator, type="count")
 
 
-def _events(annotation: Element, worked: Worked) -> None:
-    if not worked.visit.events:
-        return
-    events, text, caret = add_element(annotation, "events"), worked.shown, 0
+def _events(worked: Worked) -> tuple[Element, list[Change]]:
+    """PET's `events` element, and the changes of the text that it holds."""
+    events, text, caret, changes = etree.Element("events"), worked.shown, 0, []
     add_element(events, "flow", "EDITING_START", t=0)
     if text:
         add_element(add_element(events, "change", offset=0, t=0), "in", text)
+        changes.append(Change("assignment", 0, text, 0, 0))
     for event in worked.events:
         at = event.offset or 0
         if event.kind == "edit":
@@ -139,6 +155,9 @@ def _events(annotation: Element, worked: Worked) -> None:
             for side, piece in (("out", event.removed), ("in", event.text)):
                 if piece:
                     add_element(add_element(events, "change", offset=offset, t=event.ms), side, piece)
+                    changes.append(
+                        Change("insertion" if side == "in" else "deletion", offset, piece, event.ms, event.ms)
+                    )
             text, caret = (
                 text[:at] + event.text + text[at + len(event.removed) :],
                 offset + utf16_length(event.text),
@@ -164,3 +183,4 @@ def _events(annotation: Element, worked: Worked) -> None:
     add_element(
         events, "flow", "EDITING_END", t=max(worked.length_ms, *(event.ms for event in worked.events), 0)
     )
+    return events, changes

@@ -11,19 +11,18 @@ from typing import NamedTuple
 from postedit.core.options import MeasureOptions
 from postedit.core.pauses import PRODUCTION_GAP_MS
 from postedit.core.segments import File
-from postedit.core.tables import Cell, Column, Table
+from postedit.core.tables import Cell
 from postedit.core.tags import without_tags
 from postedit.core.units import Unit
 from postedit.core.words import plain, tokenize
 from postedit.formats.logs.journal import utf16_length
 from postedit.formats.logs.session import AUTOMATIC, Session, sessions
-from postedit.formats.table_output import table_chunks
 
 _GAPS = (300, 500, 1000, 2000, 5000)
 _LONG_GAP_MS = 200_000
 _SHARED = "Id Session SL TL Task Text Part"
-_KD = "Time Pause Type Cur Char STseg TTseg"
-_PU = "Time Pause Dur Ins Del STseg TTseg Edit"
+_KD = "Time Pause Type Cur Char STseg TTseg Strokes"
+_PU = "Time Pause Dur Ins Del STseg TTseg Edit TimeTU DurTU"
 _SG = (
     f"STseg TTseg Nedit Dur FDur PreGap {' '.join(f'TG{gap} TD{gap} TB{gap}' for gap in _GAPS)} "
     "Ins Del TokS LenS TokT LenT LenMT String Document SegmentId System"
@@ -46,7 +45,7 @@ def tprdb_tables(units: Iterable[Unit], options: MeasureOptions) -> Iterator[Fil
         strokes = list(_strokes(session))
         manual = [stroke for stroke in strokes if stroke.type[0] == "M"]
         keystrokes = [
-            (*stroke[:4], _spelled(stroke.letter), stroke.segment, stroke.segment) for stroke in strokes
+            (*stroke[:4], _spelled(stroke.letter), stroke.segment, stroke.segment, 1) for stroke in strokes
         ]
         yield _file(session, "kd", _KD, keystrokes)
         yield _file(session, "sg", _SG, _segments(session, manual))
@@ -62,18 +61,18 @@ def _file(session: Session, ending: str, header: str, rows: Iterable[Sequence[Ce
     unit = session.units[0]
     shared = (
         session.name,
-        unit.source_lang,
-        unit.target_lang,
+        _spelled(unit.source_lang),
+        _spelled(unit.target_lang),
         session.task,
         session.text,
         session.participant,
     )
-    columns = [Column(name) for name in f"{_SHARED} {header}".split()]
-    numbered = (
-        [number, *("---" if cell == "" else cell for cell in (*shared, *row))]
-        for number, row in enumerate(rows, 1)
-    )
-    return File(f"{session.name}.{ending}", b"".join(table_chunks(Table(ending, columns, numbered), "tsv")))
+    table: list[Sequence[Cell]] = [
+        f"{_SHARED} {header}".split(),
+        *([n, *shared, *row] for n, row in enumerate(rows, 1)),
+    ]
+    lines = ("\t".join(str(cell) or "---" for cell in row) + "\n" for row in table)
+    return File(f"{session.name}.{ending}", "".join(lines).encode())
 
 
 def _strokes(session: Session) -> Iterator[_Stroke]:
@@ -139,4 +138,6 @@ def _production_units(strokes: list[_Stroke]) -> Iterator[Sequence[Cell]]:
             first.segment,
             first.segment,
             _spelled(edit),
+            first.ms - first.pause,
+            run[-1].ms - first.ms + first.pause,
         )

@@ -1,17 +1,10 @@
-"""Research data out: the events as a table, and logs for the tools and scripts that researchers have.
-
-Units come as a stream, ordered by translator and position. `options` gives the project's idle limit.
-"""
+"""The events as a table."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
 from postedit.core.events import KINDS
-from postedit.core.options import MeasureOptions
-from postedit.core.segments import File
 from postedit.core.tables import Cell, Column, Table
 from postedit.core.units import Unit
-
-_DEFAULTS = MeasureOptions()
 
 EVENT_COLUMNS = (
     Column("document", str, "The document that the segment is from."),
@@ -51,24 +44,3 @@ def events_table(units: Iterable[Unit]) -> Table:
                 yield from [shared + event for event in visit.events]
 
     return Table("events", EVENT_COLUMNS, rows())
-
-
-def pet_logs(units: Iterable[Unit], options: MeasureOptions = _DEFAULTS) -> Iterator[File]:
-    """A .per file for each translator and document."""
-    from postedit.formats.logs import pet_export
-
-    return pet_export.pet_logs(units, options)
-
-
-def translog_logs(units: Iterable[Unit], options: MeasureOptions = _DEFAULTS) -> Iterator[File]:
-    """A Translog-II log for each translator and document."""
-    from postedit.formats.logs import translog_export
-
-    return translog_export.translog_logs(units, options)
-
-
-def tprdb_tables(units: Iterable[Unit], options: MeasureOptions = _DEFAULTS) -> Iterator[File]:
-    """A .kd, a .sg and a .pu table for each translator and document."""
-    from postedit.formats.logs import tprdb
-
-    return tprdb.tprdb_tables(units, options)
