@@ -49,7 +49,7 @@ def test_the_extension_may_be_in_capitals(format):
 def test_any_translation_comes_back_from_the_written_file(format, text):
     document = read(*sample(format))
     found = translations_in(format, written(document, {document.segments[0].id: text}))
-    assert found[0].startswith(text)
+    assert found[0].startswith(text.replace("\t", " ") if format == "posedion-text" else text)
 
 
 @pytest.mark.parametrize("format", [name for name in WRITABLE if name != "lines"])
@@ -93,7 +93,9 @@ def test_a_zip_says_what_it_passed_over_but_not_system_litter():
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [
-        ("a.xls", "x", "a.xls: .xls files cannot be read; save it as .xlsx"),
+        ("a.xlsb", "x", "a.xlsb: .xlsb files cannot be read; save it as .xlsx"),
+        ("a.xls", "<html>", "a.xls: this is not a readable .xls workbook"),
+        ("a.ods", "x", "a.ods: the file is damaged"),
         ("a.xml", "<resources/>", "root element <resources>"),
         ("a.bin", "x", "a.bin: the format is unknown"),
         ("a.xlsx", "source,mt", "a.xlsx: the file is damaged"),

@@ -172,7 +172,11 @@ def mutated(original, chance):
             File(name, archive.read(name)) for name in archive.namelist() if len(archive.read(name)) < 20_000
         ]
         at = chance.choice(
-            [n for n, m in enumerate(members) if any(w in m.name for w in ("sheet", "book", "ment."))]
+            [
+                n
+                for n, m in enumerate(members)
+                if any(w in m.name for w in ("sheet", "book", "ment.", "content", ".sdl"))
+            ]
         )
         return zipped(original.name, [*members[:at], mutated(members[at], chance), *members[at + 1 :]])
     is_xml = b"<" in data[:5]

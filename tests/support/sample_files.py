@@ -6,6 +6,7 @@ import zipfile
 from functools import cache
 
 import docx
+import xlwt
 
 from postedit.core.segments import File
 from postedit.core.tables import Column, Table
@@ -78,6 +79,55 @@ def word(document):
     return File("t.docx", output.getvalue())
 
 
+def xls(rows):
+    workbook, output = xlwt.Workbook(), io.BytesIO()
+    sheet = workbook.add_sheet("t")
+    for number, row in enumerate(rows):
+        for column, cell in enumerate(row):
+            sheet.write(number, column, cell)
+    workbook.save(output)
+    return File("t.xls", output.getvalue())
+
+
+def ods(rows):
+    """`rows` is the XML inside the one table."""
+    prefixes = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "table", "text")
+    )
+    content = (
+        f"<office:document-content {prefixes}><office:body><office:spreadsheet>"
+        f'<table:table table:name="t">{rows}</table:table>'
+        "</office:spreadsheet></office:body></office:document-content>"
+    )
+    members = {
+        "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+        "META-INF/manifest.xml": "<manifest/>",
+        "content.xml": content,
+    }
+    return zipped("t.ods", [file(*member) for member in members.items()])
+
+
+def ods_row(*texts, rows=1, columns=1):
+    cell = (
+        '<table:table-cell table:number-columns-repeated="{}" office:value-type="string">'
+        "<text:p>{}</text:p></table:table-cell>"
+    )
+    cells = "".join(cell.format(columns, text.replace("&", "&amp;")) for text in texts)
+    return f'<table:table-row table:number-rows-repeated="{rows}">{cells}</table:table-row>'
+
+
+def trados_package(members, targets=("de-DE",)):
+    directions = "".join(
+        f'<LanguageDirection SourceLanguageCode="en-US" TargetLanguageCode="{t}"/>' for t in targets
+    )
+    project = (
+        '<PackageProject Guid="1" PackageType="ProjectPackage">'
+        f"<LanguageDirections>{directions}</LanguageDirections></PackageProject>"
+    )
+    return zipped("t.sdlppx", [file("t.sdlproj", project), *members])
+
+
 def posedion(segments, actions=()):
     database = sqlite3.connect(":memory:")
     database.executescript(
@@ -109,6 +159,14 @@ def sample(format):
     match format:
         case "csv" | "tsv" | "xlsx" | "jsonl" | "parquet":
             return [table(format, ["source", "mt"], PAIRS)]
+        case "xls":
+            return [xls([("source", "mt"), *PAIRS])]
+        case "ods":
+            return [ods("".join(ods_row(*row) for row in [("source", "mt"), *PAIRS]))]
+        case "trados":
+            return [trados_package([File("de-DE/t.sdlxliff", sample("xliff")[0].data)])]
+        case "posedion-text":
+            return [file("t.txt", each("{0}\t{0}-0\t{1}\t{2}\t{2}\ttodo\n"))]
         case "lines":
             return [file("t.src", each("{1}\n")), file("t.mt", each("{2}\n"))]
         case "xliff":

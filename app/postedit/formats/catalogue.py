@@ -46,10 +46,13 @@ FORMATS = {
         Format("csv", "a CSV table", "tables.format", ("csv",)),
         Format("tsv", "a TSV table", "tables.format", ("tsv", "tab", "table")),
         Format("xlsx", "an Excel workbook", "tables.format", ("xlsx", "xlsm")),
+        Format("xls", "an Excel 97 workbook", "tables.format", ("xls",)),
+        Format("ods", "an OpenDocument spreadsheet", "tables.format", ("ods",)),
         Format("jsonl", "a JSON Lines table", "tables.format", ("jsonl", "ndjson", "json")),
         Format("parquet", "a Parquet table", "tables.format", ("parquet",), signature=b"PAR1"),
         Format("lines", "line-aligned text", "aligned", ()),
         Format("xliff", "an XLIFF file", "xliff.format", _XLIFF, ("xliff",), bilingual=True),
+        Format("trados", "a Trados package", "trados_package", ("sdlppx", "sdlrpx"), bilingual=True),
         Format("tmx", "a TMX file", "tmx", ("tmx",), ("tmx",), bilingual=True),
         Format("po", "a PO file", "po", ("po", "pot"), bilingual=True),
         Format("docx", "a Word document", "word.format", ("docx", "docm")),
@@ -59,18 +62,16 @@ FORMATS = {
         Format(
             "posedion", "a PosEdiOn project", "logs.posedion", ("sqlite",), signature=b"SQLite format 3\0"
         ),
+        Format("posedion-text", "a PosEdiOn project", "logs.posedion_text", ()),
         Format("translog", "a Translog-II log", "logs.translog", (), ("logfile",)),
     )
 }
 
 _SAVE_AS = {
-    **dict.fromkeys(("xls", "xlsb", "ods", "numbers"), "save it as .xlsx or CSV"),
+    **dict.fromkeys(("xlsb", "numbers"), "save it as .xlsx or CSV"),
     **dict.fromkeys(("doc", "odt", "rtf", "pdf", "pages"), "save it as .docx or plain text"),
     **dict.fromkeys(("pptx", "idml", "html", "htm"), "export it from a CAT tool as XLIFF"),
     **dict.fromkeys(("gz", "tgz", "tar", "7z", "rar", "bz2", "xz"), "unpack it, or pack it as .zip"),
-    **dict.fromkeys(
-        ("sdlppx", "sdlrpx"), "open it in Trados, and take the target language's .sdlxliff files"
-    ),
     **dict.fromkeys(("sdltm", "sdltb"), "export it from Trados as TMX or TBX"),
 }
 _ROOT = re.compile(rb"(?s)[^<\x09-\x7e]{0,4}(?:\s++|<\?.*?\?>|<!--.*?-->)*+<(?:!DOCTYPE\s+)?(?:\w+:)?(\w+)")

@@ -34,6 +34,8 @@ class Hints:
     target_lang: str = ""
     roles: Mapping[str, str] = field(default_factory=dict)
     """A role for a file's name, a column's header or a column's number from 1. It overrides the guess."""
+    drafts: Mapping[str, str] = field(default_factory=dict)
+    """For a translation that goes back: by segment id, the draft that it was made from; empty from scratch."""
 
     def __post_init__(self) -> None:
         for name, role in self.roles.items():

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import PurePosixPath
 
 from postedit.core.errors import InputError
 from postedit.core.segments import File
@@ -11,7 +10,7 @@ from postedit.formats import aligned, limits, zips
 from postedit.formats.catalogue import FORMATS, Format, extension, identify
 from postedit.formats.encoding import decode
 from postedit.formats.hints import Hints
-from postedit.formats.languages import language_named
+from postedit.formats.logs.posedion_folders import Folders
 from postedit.formats.tables.columns import is_known
 from postedit.formats.tables.sheet import HEADER_SEARCH_ROWS
 
@@ -26,27 +25,24 @@ class Sorted:
     passed_over: list[str]
     """The names of files in a zip that do not hold what is being read."""
     hints: Hints
-    settings: dict[PurePosixPath, File]
-    """PosEdiOn's config.yaml, by folder."""
+    folders: Folders
 
     def hints_for(self, file: File) -> Hints:
-        if (settings := self.settings.get(PurePosixPath(file.name).parent)) is None:
-            return self.hints
-        codes = dict(re.findall(r"(?m)^\s+(source|target):\s*[\"']?([\w-]+)", decode(settings).text))
-        source, target = (language_named(codes.get(side, "")) for side in ("source", "target"))
+        source, target = self.folders.languages(file)
         return Hints(self.hints.source_lang or source, self.hints.target_lang or target, self.hints.roles)
 
 
 def sort_files(files: Sequence[File], hints: Hints, reader: str) -> Sorted:
     """`reader` is the function that the caller will ask each format for."""
     whole, parts, passed_over = [], [], []
-    settings = {}
-    for file, packed in unpacked(files):
-        if re.fullmatch(r"config.*\.ya?ml", (path := PurePosixPath(file.name)).name):
-            settings[path.parent] = file
+    given = [(file, packed) for file, packed in unpacked(files) if hints.roles.get(file.name) != "ignore"]
+    folders = Folders([file for file, _ in given])
+    for file, packed in given:
+        if folders.is_companion(file):
             continue
         role = hints.roles.get(file.name)
-        if role == "ignore":
+        if not role and folders.is_text_project(file):
+            whole.append(folders.text_project(file, finished=reader == "read_work"))
             continue
         try:
             format = identify(file)
@@ -84,7 +80,7 @@ def sort_files(files: Sequence[File], hints: Hints, reader: str) -> Sorted:
     if not whole and not lines:
         names = ", ".join(file.name for file in files)
         raise InputError("there is no file that can be used" if files else "no file was given", file=names)
-    return Sorted(whole, aligned.group(lines) if lines else [], passed_over, hints, settings)
+    return Sorted(whole, aligned.group(lines) if lines else [], passed_over, hints, folders)
 
 
 def unpacked(files: Sequence[File]) -> Iterator[tuple[File, bool]]:

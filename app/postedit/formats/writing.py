@@ -21,10 +21,12 @@ def write_translation(
     source_lang: str,
     target_lang: str,
     columns: Sequence[ColumnReading] = (),
+    drafts: Mapping[str, str] | None = None,
 ) -> File:
     """The document's file with these translations, by segment id, and all else as it was.
 
-    The languages and `columns` are those with which the document was read. With no translations, the
+    The languages and `columns` are those with which the document was read; `drafts` is as in `Hints`.
+    With no translations, the
     original comes back byte for byte.
     """
     writer = FORMATS[format].function("write_translation")
@@ -32,7 +34,7 @@ def write_translation(
         raise InputError(f"{FORMATS[format].title} cannot be written back; export a table instead", file=name)
     if not translations and format != "lines":
         return original
-    hints = Hints(source_lang, target_lang, {column.header: column.role for column in columns})
+    hints = Hints(source_lang, target_lang, {column.header: column.role for column in columns}, drafts or {})
     translated: File = writer(original, translations, hints)
     return translated
 

@@ -34,6 +34,11 @@ _TK_KEYS = {
     "space": " ",
     "setInsert": "Insert",
     "setOverwrite": "Insert",
+    # The names in projects of text files.
+    "erase": "Backspace",
+    "tab": "Tab",
+    "spe(13)": "Enter",
+    'spe("other")': "Unidentified",
 } | {side: f"Arrow{side}" for side in ("Left", "Right", "Up", "Down")}
 _TK_SYMBOLS = (
     "quotedbl apostrophe quoteright minus slash backslash bar asciitilde asciicircum grave plus equal "
@@ -187,7 +192,7 @@ def _visit(stay: _Stay, mt: str, text: str | None, confirmed: bool) -> Visit:
             journal.add(ms, "key", _key(key))
         elif kind == "C" and (letter := _SHORTCUTS.get(".".join(key.split(".")[:2]))):
             journal.add(ms, "key", letter, f"Control+Key{letter.upper()}")
-        elif kind == "C" or kind.startswith("Paint"):
+        elif kind in ("C", "CLEAR", "RESTORE") or kind.startswith("Paint"):
             journal.add(ms, "command", key.removeprefix("Command.")[:40] or kind)
         elif kind == "M" and "wheel" in key:
             journal.add(ms, "scroll")

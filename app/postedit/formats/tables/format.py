@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from types import ModuleType
 
 from postedit.core.errors import InputError
-from postedit.core.progress import Progress
+from postedit.core.progress import Progress, silent
 from postedit.core.segments import Document, File, MemoryEntry, Segment, Term
 from postedit.core.tables import Column, Table
 from postedit.core.tags import without_tags
@@ -23,7 +23,7 @@ from postedit.formats.tables.segments import RowGroup, group_rows, segments
 from postedit.formats.tables.sheet import Filling, Recognise, Sheet, header_key
 from postedit.formats.tables.units import units
 
-_CONTAINERS = {"xlsx": "workbook", "jsonl": "json_lines", "parquet": "parquet"}
+_CONTAINERS = {"xlsx": "xlsx", "xls": "xls", "ods": "ods", "jsonl": "json_lines", "parquet": "parquet"}
 
 
 def _format(file: File) -> str:
@@ -87,6 +87,8 @@ def read_documents(file: File, hints: Hints, progress: Progress) -> list[Documen
     if len(names) > 1:
         remarks.append(f"The table holds {len(names)} documents; each comes back as a CSV file of its rows.")
         return [part for layout, groups in grouped for part in _parts(layout, groups, remarks, progress)]
+    if _format(file) == "xls":
+        remarks.append("An .xls file comes back as .xlsx, without its formatting; to keep that, bring .xlsx.")
     found = [
         segment
         for layout, groups in grouped
@@ -130,14 +132,23 @@ def _document(
 def write_translation(file: File, translations: Mapping[str, str], hints: Hints) -> File:
     """Fill the table's post-edit column, or add one. The MT stays.
 
-    Beside several drafts the column is `delivered`: as `post_edit` it would pass for the post-edit of each.
+    The column is `delivered` where `post_edit` would pass a text off as the post-edit of a draft that it was
+    not made from: beside several drafts, or for work from scratch or from another system's draft.
     """
     layouts, _ = _layouts(file, hints, "source")
     fillings = []
     for layout in layouts:
         sheet, prefix, groups = layout.sheet, _prefix(layout, layouts), group_rows(layout)
         name, column = "post_edit", layout.one("post_edit")
-        if layout.roles.count("mt") > 1 or len(groups) < len(sheet.rows):
+        if (
+            layout.roles.count("mt") > 1
+            or len(groups) < len(sheet.rows)
+            or any(
+                hints.drafts.get(segment.id, draft.text) != draft.text
+                for segment in segments(layout, groups, prefix, silent)
+                for draft in segment.drafts
+            )
+        ):
             name, column = "delivered", sheet.find("delivered")
         texts = {
             sheet.row_numbers[index]: translations[prefix + group.id]

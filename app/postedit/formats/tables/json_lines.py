@@ -23,7 +23,11 @@ def fill(file: File, fillings: Sequence[Filling], recognise: Recognise) -> File:
     decoded = decode(file)
     records = dict(_records(file.name, decoded.text))
     for number, text in filling.texts.items():
-        records[number][filling.header] = text
+        outer, _, inner = filling.header.partition(".")
+        if isinstance(nested := records[number].get(outer), dict) and inner:
+            nested[inner] = text
+        else:
+            records[number][filling.header] = text
     if _is_array(decoded.text):
         return File(file.name, decoded.encode(json.dumps([*records.values()], ensure_ascii=False, indent=2)))
     lines = with_newlines(decoded.text).split("\n")

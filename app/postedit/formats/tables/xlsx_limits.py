@@ -10,8 +10,15 @@ from collections.abc import Iterator
 
 from postedit.core.segments import File
 from postedit.formats import limits, zips
+from postedit.formats.tables.workbook import check_cells
 
-_COLUMN = re.compile(rb"""r\s*=\s*["']([A-Za-z]+)[0-9]""")
+_OVERLAP = 200
+# A cell with only a format takes no room, and a match at the very end of a part is judged in the next.
+_COLUMN = re.compile(
+    rb"""r\s*=\s*["']([A-Za-z]+)[0-9]++"""
+    rb"""(?!"(?: [st]="\w{1,9}"){0,2}(?: ?/>|></c>)(?:<c r=|</row>))(?=.{50})""",
+    re.DOTALL,
+)
 _ROW = re.compile(rb"""r\s*=\s*["'][A-Za-z]*([0-9]{4,})""")
 _CELL_WITHOUT_PLACE = re.compile(rb"<c(?![^>]*\sr\s*=)[\s>/]")
 _SHARED = re.compile(rb"""["']s["'][^>]*>\s*<(?:\w+:)?v>([0-9]{1,9})<""")
@@ -25,7 +32,7 @@ def check_workbook(file: File) -> None:
             if name.lower().endswith("sharedstrings.xml")
             for item in zips.member(archive, name).split(b"si>")[1::2]
         ]
-        longest, text_bytes = max(lengths, default=0), 0
+        longest, text_bytes, cells = max(lengths, default=0), 0, 0
         for info in archive.infolist():
             columns, rows, unplaced = {b"A"}, 1, 0
             for part in _sheet_parts(archive, info):
@@ -46,6 +53,7 @@ def check_workbook(file: File) -> None:
             last = max(columns, key=lambda letters: (len(letters), letters.upper()))[:5].upper()
             width = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(last)))
             limits.check_shape(file.name, rows, width + unplaced)
+            check_cells(file.name, cells := cells + rows * (width + unplaced))
 
 
 def _sheet_parts(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Iterator[bytes]:
@@ -55,4 +63,6 @@ def _sheet_parts(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Iterator[by
         is_sheet = is_sheet or b"sheetData" in tail + chunk
         if is_sheet:
             yield tail + chunk
-        tail = chunk[-100:]
+        tail = (tail + chunk[-_OVERLAP:])[-_OVERLAP:]
+    if is_sheet:
+        yield tail + bytes(_OVERLAP)

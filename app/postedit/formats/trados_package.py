@@ -1,0 +1,93 @@
+"""Trados packages: a zip with a project file, and a folder of sdlxliff files for each language."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from msgspec import structs
+
+from postedit.core.errors import InputError
+from postedit.core.progress import Progress
+from postedit.core.segments import Document, File, Segment
+from postedit.core.units import Unit
+from postedit.formats import markup, zips
+from postedit.formats.catalogue import extension
+from postedit.formats.hints import Hints
+from postedit.formats.languages import closest_language
+from postedit.formats.xliff import format as xliff
+
+
+@dataclass(frozen=True, slots=True)
+class _Package:
+    project: File
+    languages: tuple[str, str]
+    files: dict[str, File]
+    """Those of the target language, by what goes before the ids of their segments."""
+
+
+def _opened(file: File, hints: Hints) -> _Package:
+    with zips.opened(file) as archive:
+        names = sorted(archive.namelist())
+        path = next((name for name in names if extension(name) == "sdlproj"), None)
+        if path is None:
+            raise InputError("this is not a Trados package: it holds no .sdlproj file", file=file.name)
+        project = File(path, zips.member(archive, path))
+        sources = {
+            direction.get("TargetLanguageCode", ""): direction.get("SourceLanguageCode", "")
+            for direction in markup.stream(
+                replace(project, name=f"{file.name}, {path}"), ["LanguageDirection"]
+            )
+        }
+        folders: dict[str, dict[str, str]] = {}
+        for name in names:
+            folder, _, rest = name.replace("\\", "/").partition("/")
+            target = next((code for code in sources if code.lower() == folder.lower()), None)
+            if target and extension(name) == "sdlxliff":
+                folders.setdefault(target, {})[rest] = name
+        target = (
+            closest_language(hints.target_lang, [*folders]) if len(folders) > 1 else next(iter(folders), None)
+        )
+        if target is None:
+            cause = f"it is for {', '.join(folders)}; give one of these as the target language"
+            raise InputError(cause if folders else "it holds no sdlxliff file to translate", file=file.name)
+        files = {
+            f"{rest[: -len('.sdlxliff')]}!": File(name, zips.member(archive, name))
+            for rest, name in folders[target].items()
+        }
+    return _Package(project, (sources[target], target), files)
+
+
+def read_documents(file: File, hints: Hints, progress: Progress) -> list[Document]:
+    """One document, since one package goes back."""
+    package, segments = _opened(file, hints), list[Segment]()
+    for done, (prefix, member) in enumerate(package.files.items()):
+
+        def share(part: int, whole: int, done: int = done) -> None:
+            progress(done * whole + part, len(package.files) * whole)
+
+        (document,) = xliff.read_documents(member, hints, share)
+        segments += [structs.replace(segment, id=prefix + segment.id) for segment in document.segments]
+    return [Document(file.name, "trados", file, tuple(segments), *package.languages)]
+
+
+def read_work(file: File, hints: Hints) -> list[Unit]:
+    files = _opened(file, hints).files
+    units = ((prefix, unit) for prefix, member in files.items() for unit in xliff.read_work(member, hints))
+    return [
+        replace(unit, document=file.name, segment_id=prefix + unit.segment_id, position=position)
+        for position, (prefix, unit) in enumerate(units, 1)
+    ]
+
+
+def write_translation(file: File, translations: Mapping[str, str], hints: Hints) -> File:
+    """A return package: the project file, marked as one, and the files of the target language."""
+    package = _opened(file, hints)
+    project = markup.parse(package.project)
+    project.set("PackageType", "ReturnPackage")
+    kept = {package.project.name: markup.serialise(project, package.project).data}
+    for prefix, member in package.files.items():
+        own = {key.removeprefix(prefix): text for key, text in translations.items() if key.startswith(prefix)}
+        kept[member.name] = (xliff.write_translation(member, own, hints) if own else member).data
+    with zips.opened(file) as archive:
+        returned = zips.with_members(file, {name: kept.get(name) for name in archive.namelist()})
+    return File(re.sub(r"(?i)\.sdlppx$", ".sdlrpx", file.name), returned.data)

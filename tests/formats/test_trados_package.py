@@ -1,0 +1,59 @@
+import io
+import zipfile
+
+import pytest
+from lxml import etree
+
+from postedit.core.errors import InputError
+from postedit.core.segments import File
+from postedit.formats.reading import Hints, read_work
+from tests.support.public_data import public
+from tests.support.sample_files import file, read, sample, trados_package, written
+
+
+def package(*targets):
+    data = sample("xliff")[0].data
+    names = ("a.docx.sdlxliff", "sub/a.docx.sdlxliff")
+    files = [File(f"{folder}/{name}", data) for folder in ("en-us", *targets) for name in names]
+    return trados_package([*files, file("Tm/old.sdltm", "x")], [target.upper() for target in targets])
+
+
+def test_the_files_of_the_target_language_go_back_as_a_return_package():
+    original = package("de-de", "fr-fr")
+    document = read(original)
+    assert (document.source_lang, document.target_lang) == ("en-US", "DE-DE")
+    assert [segment.id for segment in document.segments] == [
+        "a.docx!1",
+        "a.docx!2",
+        "sub/a.docx!1",
+        "sub/a.docx!2",
+    ]
+    returned = written(document, {"sub/a.docx!1": "Offen."})
+    with zipfile.ZipFile(io.BytesIO(returned.data)) as members:
+        assert returned.name == "t.sdlrpx"
+        assert members.namelist() == ["t.sdlproj", "de-de/a.docx.sdlxliff", "de-de/sub/a.docx.sdlxliff"]
+        assert etree.fromstring(members.read("t.sdlproj")).attrib == {
+            "Guid": "1",
+            "PackageType": "ReturnPackage",
+        }
+        assert members.read("de-de/a.docx.sdlxliff") == sample("xliff")[0].data
+        assert b">Offen.<" in members.read("de-de/sub/a.docx.sdlxliff")
+
+
+def test_a_package_and_its_return_package_are_finished_work():
+    original = trados_package(
+        [File("de-DE/a.sdlxliff", public("xliff/Test stati sdlxliff.txt_it-IT_en-US.sdlxliff").read_bytes())]
+    )
+    document = read(original)
+    first = next(segment for segment in document.segments if segment.drafts and not segment.locked)
+    work = read_work([original, written(document, {first.id: "Neu."})])
+    assert [(unit.segment_id, unit.mt) for unit in work if unit.post_edit == "Neu."] == [
+        (first.id, first.drafts[0].text)
+    ]
+
+
+def test_one_of_several_languages_is_not_chosen_silently():
+    with pytest.raises(InputError, match="it is for DE-DE, FR-FR; give one of these as the target language"):
+        read(package("de-de", "fr-fr"), hints=Hints())
+    with pytest.raises(InputError, match="no sdlxliff file to translate"):
+        read(package())
