@@ -1,12 +1,13 @@
 import pytest
 
+from postedit.core.design import Design
 from postedit.core.errors import ConflictError, InputError
 from postedit.core.segments import File
-from postedit.services import exports, team
-from postedit.services.translation import Preference
+from postedit.services import exports, importing, team
+from postedit.services.translation import Preference, open_choices
 from tests.support.exported import csv_rows, exported
 from tests.support.sittings import Work
-from tests.support.workbench import ROWS
+from tests.support.workbench import ROWS, csv_file
 
 FIRST, SECOND, THIRD = (row["mt"] for row in ROWS)
 
@@ -69,3 +70,37 @@ def test_a_po_file_translated_into_another_language_gets_that_language_and_its_p
     returned = exported(sqlite_bench, work.grant, "translation").decode()
     assert all(part in returned for part in ("Language: ru\\n", "nplurals=3", 'msgstr[2] "файлов"'))
     assert "en_US" not in returned
+
+
+def test_a_translation_from_scratch_does_not_pass_for_the_post_edit_of_the_tables_draft(sqlite_bench):
+    for from_scratch, column in ((False, "post_edit"), (True, "delivered")):
+        work = Work(sqlite_bench, ROWS[:2], design=Design("latin-square", from_scratch=from_scratch))
+        tab = work.sit()
+        tab.send(*(tab.visit(number, "", "Hola") for number in (1, 2)))
+        rows = csv_rows(exported(sqlite_bench, work.grant, "translation"))
+        assert [list(row.items())[-1] for row in rows] == [(column, "Hola")] * 2
+
+
+def test_imported_work_on_a_segment_is_one_more_version_of_it(bench):
+    work = Work(bench, ROWS, ("Ana",))
+    tab = work.sit()
+    tab.send(tab.visit(1, FIRST, " A"))
+    [segment_id, other_id, _] = (unit.segment_id for unit in work.units())
+    rows = [
+        {"id": segment_id, "source": ROWS[0]["source"], "mt": FIRST, "post_edit": "Cy's"},
+        {"id": other_id, "source": "Another text", "mt": "x", "post_edit": "Not of this file"},
+    ]
+    importing.import_files(bench, work.grant, importing.Import(translator="Cy"), [csv_file(rows)])
+    assert open_choices(bench, work.grant, Preference()).translators == ["Ana", "Cy"]
+    for name, text in (("Ana", f"{FIRST} A"), ("Cy", "Cy's")):
+        returned = csv_rows(exported(bench, work.grant, "translation", None, Preference([name])))
+        assert [row["post_edit"] for row in returned] == [text, "", ""]
+
+
+def test_a_second_system_stands_in_where_the_first_was_not_done(sqlite_bench):
+    rows = [{"segment_id": 1, "system": name, "source": "Hi", "mt": name} for name in "ABC"]
+    work = Work(sqlite_bench, rows, design=Design(repeat_sources=True))
+    tab = work.sit()
+    tab.send(*(tab.visit(n, unit.mt, "!") for n, unit in enumerate(work.units(), 1) if unit.system != "A"))
+    assert open_choices(sqlite_bench, work.grant, Preference(systems=["A"])).systems == ["B", "C"]
+    assert exported(sqlite_bench, work.grant, "translation", "txt", Preference(systems=["A", "C"])) == b"C!\n"

@@ -21,7 +21,11 @@ from postedit.core.exports import TABLE_KINDS, Kind
     help="Whose version goes in where several translated a segment. Repeat it for more.",
 )
 @click.option(
-    "--system", default="", help="Which system's version goes in, where one translator did several."
+    "--system",
+    "systems",
+    multiple=True,
+    metavar="S",
+    help="Which system's version goes in where one translator did several. Repeat it for more.",
 )
 @click.option(
     "--format",
@@ -45,7 +49,7 @@ def command(
     name: str,
     kind: Kind,
     translators: tuple[str, ...],
-    system: str,
+    systems: tuple[str, ...],
     format: str | None,
     pseudonymise: bool,
     output: Path | None,
@@ -64,7 +68,7 @@ def command(
             format = format or translation.format_for(bench, grant, extension)
         elif kind in TABLE_KINDS and output:
             format = format or extension
-        made = exports.export(bench, grant, kind, format, translation.Preference(translators, system))
+        made = exports.export(bench, grant, kind, format, translation.Preference(translators, systems))
         if made.files is None or output is None:
             write_bytes(made.chunks, output)
         elif extension == "zip":

@@ -15,7 +15,7 @@ from postedit.storage.database import Transaction, insert_many
 from postedit.storage.logs import load_visits
 from postedit.storage.models.base import storable
 from postedit.storage.models.log import EventRow, ImportedVisit, Turn, VisitRow, visit_id
-from postedit.storage.models.projects import DraftRow, SegmentDetails, SegmentRow
+from postedit.storage.models.projects import DocumentRow, DraftRow, SegmentDetails, SegmentRow
 from postedit.storage.models.work import Assignment, UnitRow
 
 _NO_DETAILS = SegmentDetails()
@@ -166,7 +166,30 @@ def imported_work(tx: Transaction, project_id: int) -> set[tuple[str | None, ...
 
 def confirmed_texts(tx: Transaction, project_id: int) -> Iterator[tuple[int, int, str, str]]:
     """The segment's number, the assignment, the system and the text of every confirmed translation."""
-    query = select(UnitRow.segment_number, UnitRow.assignment_id, UnitRow.system, UnitRow.text).where(
-        UnitRow.project_id == project_id, UnitRow.status == "confirmed", UnitRow.mode != "rate"
+    query = (
+        select(UnitRow.segment_number, UnitRow.assignment_id, UnitRow.system, UnitRow.text)
+        .where(UnitRow.project_id == project_id, UnitRow.status == "confirmed", UnitRow.mode != "rate")
+        .order_by(UnitRow.id)
     )
     return ((number, by, system, text or "") for number, by, system, text in tx.execute(query))
+
+
+def repeated_segments(tx: Transaction, project_id: int) -> dict[int, int]:
+    """For each segment of imported work that is also one of an uploaded file, the number of that one."""
+    uploaded = select(DocumentRow.name).where(DocumentRow.project_id == project_id)
+    imported = select(UnitRow.id).where(UnitRow.project_id == project_id, UnitRow.imported.is_not(None))
+    if not tx.scalar(select(uploaded.exists() & imported.exists())):
+        return {}
+    query = select(SegmentRow.number, SegmentRow.document, SegmentRow.segment_id, SegmentRow.source).where(
+        SegmentRow.project_id == project_id, SegmentRow.document.in_(uploaded)
+    )
+    firsts: dict[tuple[str | None, ...], int] = {}
+    return {
+        number: first
+        for number, *names in tx.execute(query.order_by(SegmentRow.number))
+        if (first := firsts.setdefault(tuple(names), number)) != number
+    }
+
+
+def file_names(tx: Transaction, project_id: int) -> list[str]:
+    return list(tx.scalars(select(DocumentRow.file_name).where(DocumentRow.project_id == project_id)))

@@ -18,11 +18,14 @@ class _Asked:
         list[str] | None,
         Query(description="For a translation: whose version goes in, the first choice first."),
     ] = None
-    system: Annotated[str, Query(description="For a translation: which system's version goes in.")] = ""
+    system: Annotated[
+        list[str] | None,
+        Query(description="For a translation: which system's version goes in, the first choice first."),
+    ] = None
 
     @property
     def preference(self) -> Preference:
-        return Preference([name for name in self.translator or () if name], self.system)
+        return Preference(*([*filter(None, names or ())] for names in (self.translator, self.system)))
 
 
 ExportAsked = Annotated[_Asked, Depends()]

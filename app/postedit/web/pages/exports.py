@@ -7,7 +7,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.responses import Response
 
 from postedit.core.exports import Kind
-from postedit.services import exports, results, team, unit_list
+from postedit.services import exports, results, translation
 from postedit.web.dependencies import Bench, Exportable, Readable
 from postedit.web.downloads import download
 from postedit.web.exporting import ExportAsked
@@ -20,11 +20,10 @@ WAIT_SECONDS = 5
 
 
 @router.get("")
-def export_page(request: Request, bench: Bench, grant: Readable) -> Response:
-    names = [grant.name_of(one) for one in team.translators(bench, grant) if not one.vacant]
-    return page(
-        request, "project/export.html", grant=grant, names=names, systems=unit_list.systems(bench, grant)
-    )
+def export_page(request: Request, bench: Bench, grant: Readable, asked: ExportAsked) -> Response:
+    """Asks whose version goes in, and asks on while the answers leave a segment undecided."""
+    choices = translation.open_choices(bench, grant, asked.preference)
+    return page(request, "project/export.html", grant=grant, asked=asked, choices=choices)
 
 
 @router.get("/{kind}")
@@ -39,5 +38,8 @@ async def export(
         job = await run_in_threadpool(results.start_refresh, bench, grant, again)
         if job and (await settled(request, job, WAIT_SECONDS)).status != "done":
             return redirect(request, f"/jobs/{job.id}")
-    made = await run_in_threadpool(exports.export, bench, grant, kind, asked.format, asked.preference)
+    try:
+        made = await run_in_threadpool(exports.export, bench, grant, kind, asked.format, asked.preference)
+    except translation.UndecidedError:
+        return redirect(request, f"/projects/{grant.project.id}/export?{request.url.query}")
     return download(made.name, made.chunks)
