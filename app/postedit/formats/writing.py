@@ -26,8 +26,7 @@ def write_translation(
     """The document's file with these translations, by segment id, and all else as it was.
 
     The languages and `columns` are those with which the document was read; `drafts` is as in `Hints`.
-    With no translations, the
-    original comes back byte for byte.
+    With no translations, the original comes back byte for byte.
     """
     writer = FORMATS[format].function("write_translation")
     if writer is None:

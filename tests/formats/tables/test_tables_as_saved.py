@@ -296,3 +296,21 @@ def test_documents_in_a_table_with_no_header_come_back_in_line():
     hints = Hints(roles={"1": "document", "2": "source"})
     first, _ = read_documents([file("t.csv", "A,a\nB,b\n")], hints)
     assert written(first, {"1": "x"}).data == b"column 1,column 2,post_edit\nA,a,x\n"
+
+
+def test_a_number_with_an_exponent_has_no_mark_for_thousands():
+    assert read_table(file("a.csv", "a,n\nx,1.200e3\ny,4.000E+00\n")).numbers(1, whole=True) == [1200, 4]
+
+
+def test_a_row_of_totals_is_not_finished_work_and_a_segment_that_reads_total_is():
+    work = "source,mt,post_edit,time_ms\nHi,Ola,Hola,500\nTotal,,Total,700\nSum,,,\n"
+    assert [unit.source for unit in read_work([file("a.csv", work + "Total:,,,1200\n")])] == [
+        "Hi",
+        "Total",
+        "Sum",
+    ]
+
+
+def test_a_translation_goes_into_the_object_that_holds_its_column():
+    document = read(file("a.jsonl", '{"source": "Hi", "translation": {"de": ""}}\n'))
+    assert written(document, {"1": "Hallo"}).data == b'{"source": "Hi", "translation": {"de": "Hallo"}}\n'

@@ -21,6 +21,7 @@ from postedit.formats.tables import glossary
 from postedit.formats.tables.columns import Layout, is_known, lay_out
 from postedit.formats.tables.segments import RowGroup, group_rows, segments
 from postedit.formats.tables.sheet import Filling, Recognise, Sheet, header_key
+from postedit.formats.tables.totals import without_totals
 from postedit.formats.tables.units import units
 
 _CONTAINERS = {"xlsx": "xlsx", "xls": "xls", "ods": "ods", "jsonl": "json_lines", "parquet": "parquet"}
@@ -62,7 +63,7 @@ def _layouts(file: File, hints: Hints, needed: str, finished: bool = False) -> t
     """The sheets that have a column of the needed role, and remarks on them and on the others."""
     sheets = read_sheets(file, partial(is_known, hints=hints), headless=any(map(str.isdigit, hints.roles)))
     layouts = [lay_out(sheet, hints, finished=finished) for sheet in sheets]
-    usable = [layout for layout in layouts if needed in layout.roles]
+    usable = [_without_totals(layout) if finished else layout for layout in layouts if needed in layout.roles]
     if not usable:
         raise max(layouts, key=lambda layout: len(set(layout.roles))).missing(needed)
     remarks = [remark for layout in usable for remark in layout.sheet.remarks]
@@ -72,6 +73,15 @@ def _layouts(file: File, hints: Hints, needed: str, finished: bool = False) -> t
         if needed not in layout.roles
     ]
     return usable, list(dict.fromkeys(remarks))
+
+
+def _without_totals(layout: Layout) -> Layout:
+    texts, sums = layout.all("mt") + layout.all("post_edit"), layout.all("time_ms") + layout.all("rating")
+
+    def is_segment(row: list[str]) -> bool:
+        return any(row[column].strip() for column in texts) or not any(row[column].strip() for column in sums)
+
+    return replace(layout, sheet=without_totals(layout.sheet, is_segment))
 
 
 def _prefix(layout: Layout, layouts: list[Layout]) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 import polars as pl
@@ -15,19 +15,11 @@ from postedit.formats.tables import measure_headers as headers
 from postedit.formats.tables.columns import is_known, lay_out
 from postedit.formats.tables.format import read_sheets
 from postedit.formats.tables.sheet import Sheet, header_key
+from postedit.formats.tables.totals import without_totals
+from postedit.formats.tables.units import VOCABULARY
 
 _IDENTITY = ("document", "segment_id", "translator", "system")
 _TEXTS = ("source", "mt", "post_edit", "reference")
-_VOCABULARY = {
-    "mode": {
-        "post-edit": "post-edit",
-        "pe": "post-edit",
-        "translate": "translate",
-        "ht": "translate",
-        "rate": "rate",
-    },
-    "status": {status: status for status in ("pending", "open", "skipped", "locked", "confirmed")},
-}
 _SCRATCH = (
     "from scratch",
     "from-scratch",
@@ -39,7 +31,6 @@ _SCRATCH = (
     "human translation",
 )
 _FRACTIONS = ("hter", "hbleu", "hchrf", "hwer", "ter", "bleu", "chrf", "wer", "meteor")
-_TOTALS = ("total", "totals", "grand total", "sum", "mean", "average", "sd")
 _CLOCK = re.compile(r"([0-9]+):([0-5][0-9]):([0-5][0-9](?:[.,][0-9]+)?)")
 
 
@@ -84,20 +75,10 @@ def read_measures(file: File, roles: Mapping[str, str]) -> list[MeasureTable]:
             ]
         numbers = [role for role in found if role not in (*headers.TEXTS, "position", "answer_comment")]
         if any(map(headers.is_measure_role, numbers)) or headers.UNITLESS in found:
-            tables.append(_read(_without_total(sheet), found))
+            tables.append(_read(without_totals(sheet), found))
         else:
             passed_over.append(f"{file.name}: the sheet {sheet.name!r} has no measures and was passed over.")
     return [*tables[:-1], *(MeasureTable(last.frame, (*last.remarks, *passed_over)) for last in tables[-1:])]
-
-
-def _without_total(sheet: Sheet) -> Sheet:
-    last = [cell.strip().rstrip(":").lower() for cell in sheet.rows[-1]]
-    words = [cell for cell in last if any(map(str.isalpha, cell))]
-    if len(sheet.rows) < 2 or len(words) != 1 or words[0] not in _TOTALS:
-        return sheet
-    remark = f"{sheet.place(len(sheet.rows) - 1)} ({words[0]}) sums up the others and was passed over."
-    rest = replace(sheet, rows=sheet.rows[:-1], remarks=(*sheet.remarks, remark))
-    return _without_total(rest)
 
 
 def _read(sheet: Sheet, roles: list[str]) -> MeasureTable:
@@ -147,8 +128,8 @@ def _column(sheet: Sheet, at: int, role: str, texts: pl.Series) -> tuple[str, pl
     texts = texts.str.strip_chars().replace("", None)
     if role in _IDENTITY or role in headers.TEXTS:
         return role, texts
-    if role in _VOCABULARY and texts.drop_nulls().str.to_lowercase().is_in(list(_VOCABULARY[role])).all():
-        return role, texts.str.to_lowercase().replace(_VOCABULARY[role])
+    if role in VOCABULARY and texts.drop_nulls().str.to_lowercase().is_in(list(VOCABULARY[role])).all():
+        return role, texts.str.to_lowercase().replace(VOCABULARY[role])
     if role == headers.UNITLESS or role in headers.MS_PER:
         return "time_ms", _times(sheet, at, role, texts)
     if role == "edited":

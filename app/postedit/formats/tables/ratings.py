@@ -1,19 +1,17 @@
 """A table of ratings, as a price needs it: each segment's rating and source words."""
 
-import re
-
 from postedit.core.errors import InputError
 from postedit.core.segments import FROM_SCRATCH, File
 from postedit.core.words import count_words
 from postedit.formats.reading import read_table
-from postedit.formats.tables.sheet import Sheet, header_key
+from postedit.formats.tables.sheet import Sheet
+from postedit.formats.tables.totals import without_totals
 
 _RATING = ("rating_given", "rating", "post-editability", "score")
 _WORDS = ("source_words", "words", "word count", "source word count", "number of words")
 _SOURCE = ("source", "source text", "source segment", "source sentence", "src", "original")
 _SYSTEM = ("system", "engine", "mt system", "mt engine")
 _NOT_RATED = {"status": "locked", "mode": "translate", "system": FROM_SCRATCH}
-_TOTAL = re.compile("(grand)?totals?|sum|mean|average")
 
 
 def read_ratings(file: File, system: str = "", *, best_is_1: bool = False) -> list[tuple[int, int]]:
@@ -25,10 +23,16 @@ def read_ratings(file: File, system: str = "", *, best_is_1: bool = False) -> li
         raise InputError(
             f"there is no column named {lacking}; it has {', '.join(sheet.header[:20])}", file=file.name
         )
+    sheet = without_totals(
+        sheet,
+        lambda row: (
+            source is not None and bool(row[source].strip()) and row[rating].strip() in ("1", "2", "3", "4")
+        ),
+    )
     ratings = sheet.numbers(rating)
     counts = [None] * len(ratings) if counted is None else sheet.numbers(counted, whole=True)
     found = []
-    for row in _rows_of(sheet, system, source):
+    for row in _rows_of(sheet, system):
         score, words = ratings[row], counts[row]
         if words is None and source is not None:
             words = count_words(sheet.rows[row][source])
@@ -47,15 +51,9 @@ def read_ratings(file: File, system: str = "", *, best_is_1: bool = False) -> li
     return found
 
 
-def _rows_of(sheet: Sheet, system: str, source: int | None) -> list[int]:
-    """The rows of one system's MT, without a closing row of totals."""
+def _rows_of(sheet: Sheet, system: str) -> list[int]:
+    """The rows of one system's MT."""
     rows = list(range(len(sheet.rows)))
-    if rows:
-        last = sheet.rows[-1]
-        label = next(column for column, cell in enumerate(last) if cell.strip())
-        rated = last[sheet.find(*_RATING) or 0].strip() in ("1", "2", "3", "4")
-        if _TOTAL.fullmatch(header_key(last[label])) and not (label == source and rated):
-            rows.pop()
     for header, value in _NOT_RATED.items():
         if (column := sheet.find(header)) is not None:
             rows = [row for row in rows if sheet.rows[row][column].strip().lower() != value]

@@ -18,7 +18,7 @@ HEADER_SEARCH_ROWS = 40
 _MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—"})
 _NUMBER = {
     mark: re.compile(
-        rf"[-+]?(?:[0-9]*|[1-9][0-9]{{0,2}}(?:[ '’{other}][0-9]{{3}})+)"
+        rf"[-+]?(?:[0-9]*|[1-9][0-9]{{0,2}}(?:[ '’{other}][0-9]{{3}})+(?!.*[eE]))"
         rf"(?:[{mark}][0-9]*)?(?:[eE][-+]?[0-9]+)?"
     )
     for mark, other in (".,", ",.")

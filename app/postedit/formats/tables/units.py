@@ -11,6 +11,8 @@ from postedit.formats.versions import timed_visit
 
 _MODES = {mode: mode for mode in get_args(Mode)} | {"pe": "post-edit", "ht": "translate"}
 _STATUSES = {status: status for status in get_args(Status)}
+VOCABULARY = {"mode": _MODES, "status": _STATUSES}
+"""For each of these columns, what its values mean."""
 
 
 def units(layout: Layout, document: str, prefix: str = "") -> Iterator[Unit]:
@@ -77,8 +79,9 @@ def _with_own_vocabulary(layout: Layout) -> Layout:
     for column, role in enumerate(roles):
         if role in ("status", "mode", "position"):
             values = {row[column].strip().lower() for row in sheet.rows} - {""}
-            words = _STATUSES if role == "status" else _MODES
-            if not all(value.isdecimal() if role == "position" else value in words for value in values):
+            if not all(
+                value.isdecimal() if role == "position" else value in VOCABULARY[role] for value in values
+            ):
                 roles[column] = "label"
     if _is_measures(layout):
         for column in range(sheet.header.index("source_words"), len(roles)):
