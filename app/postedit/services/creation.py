@@ -10,7 +10,7 @@ from postedit.core.errors import ConflictError, InputError, LimitError
 from postedit.core.measures import signature
 from postedit.core.presets import Setup
 from postedit.core.progress import Progress, silent
-from postedit.core.segments import Document, File, Segment
+from postedit.core.segments import Document, File
 from postedit.core.words import count_words
 from postedit.formats.reading import Hints, read_documents, read_memory, read_terms
 from postedit.services import mt_fetching, naming
@@ -64,12 +64,15 @@ def read(files: Sequence[File], new: NewProject, progress: Progress = silent) ->
     return read_documents(files, Hints(source_lang, target_lang, new.roles), progress)
 
 
-def itemised(documents: Iterable[Document]) -> list[tuple[Item, Segment]]:
-    segments = ((document.name, segment) for document in documents for segment in document.segments)
-    return [
-        (Item(number, name, count_words(s.source), s.locked, tuple(sorted(d.system for d in s.drafts))), s)
-        for number, (name, s) in enumerate(segments, 1)
-    ]
+def itemised(documents: Iterable[Document]) -> list[Item]:
+    items: list[Item] = []
+    shared: dict[tuple[str, ...], tuple[str, ...]] = {}
+    for document in documents:
+        for segment in document.segments:
+            systems = tuple(sorted([draft.system for draft in segment.drafts]))
+            words, systems = count_words(segment.source), shared.setdefault(systems, systems)
+            items.append(Item(len(items) + 1, document.name, words, segment.locked, systems))
+    return items
 
 
 def with_fetched(items: Sequence[Item], new: NewProject) -> Sequence[Item]:
@@ -104,8 +107,10 @@ def create(
     progress: Progress = silent,
 ) -> Created:
     """All or nothing. With `job_id`, that job is tied to the project in the same transaction."""
-    items = [item for item, _ in itemised(documents)]
+    items = itemised(documents)
     planned = plan(with_fetched(items, new), new.people(), new.setup)
+    remarks = [f"{document.name}: {remark}" for document in documents for remark in document.remarks]
+    remarks += planned.remarks
     languages = (
         naming.clean_language(
             new.source_lang or _the_one({d.source_lang for d in documents}, "source"), "source"
@@ -130,15 +135,15 @@ def create(
         projects.add_documents(tx, project.id, documents)
         glossary.replace_terms(tx, project.id, terms)
         glossary.replace_memory(tx, project.id, memory)
+        _assign(tx, project, new, planned)
+        del planned  # Storing the texts reuses its memory.
         kept.add_segments(
             tx,
             project.id,
             (KeptSegment(i.number, i.document, i.words, s) for i, s in zip(items, segments, strict=True)),
         )
-        _assign(tx, project, new, planned)
     bench.queue.wake_measuring()
-    remarks = (f"{document.name}: {remark}" for document in documents for remark in document.remarks)
-    return Created(project.id, (*remarks, *planned.remarks))
+    return Created(project.id, tuple(remarks))
 
 
 def copy(

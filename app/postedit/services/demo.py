@@ -52,7 +52,7 @@ def _create(bench: Workbench) -> int:
     new = creation.NewProject(NAME, "en", "es", ("You",), setup=setup, roles=roles)
     documents = creation.read([file], new)
     project_id = creation.create(bench, access.OPERATOR, new, documents).project_id
-    plan = creation.plan([item for item, _ in creation.itemised(documents)], ["You", *SIMULATED], setup)
+    plan = creation.plan(creation.itemised(documents), ["You", *SIMULATED], setup)
     rows = list(csv.DictReader(file.data.decode().splitlines(), delimiter="\t"))
     with bench.db.write() as tx:
         tx.get_one(Project, project_id).simulated = True

@@ -111,7 +111,7 @@ def preview(files: Sequence[File], reading: Reading, progress: Progress) -> tupl
         if not (reading.ask and (columns := _columns_to_ask_about(files, reading.roles))):
             raise
         return Preview(columns=columns, problem=str(error)), File("items", msgspec.msgpack.encode([]))
-    items = [item for item, _ in creation.itemised(documents)]
+    items = creation.itemised(documents)
     words, locked = Counter[str](), Counter[str]()
     for item in items:
         words[item.document] += 0 if item.locked else item.words

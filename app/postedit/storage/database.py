@@ -117,7 +117,7 @@ def insert_many(tx: Transaction, model: type[Base], rows: Iterable[Mapping[str, 
     tx.flush()
     statement = insert(Base.metadata.tables[model.__tablename__])
     rows = iter(rows)
-    while batch := list(islice(rows, 5000)):
+    while batch := list(islice(rows, 1000)):
         tx.connection().execute(statement, batch)
 
 
@@ -147,6 +147,8 @@ def _own_errors() -> Iterator[None]:
         if not (isinstance(error, OperationalError) or error.connection_invalidated):
             raise
         raise _down(str(error.orig).partition("\n")[0]) from error
+    except sqlite3.OperationalError as error:  # From streaming a file in, which SQLAlchemy does not see.
+        raise _down(str(error)) from error
 
 
 def _down(cause: str) -> DatabaseDownError:

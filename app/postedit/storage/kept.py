@@ -26,7 +26,7 @@ _AS_THEY_ARE = [field.name for field in fields(KeptUnit) if field.name in UnitRo
 
 def add_segments(tx: Transaction, project_id: int, segments: Iterable[KeptSegment]) -> None:
     segments = iter(segments)
-    while batch := list(islice(segments, 5000)):
+    while batch := list(islice(segments, 1000)):
         insert_many(tx, SegmentRow, (_segment_row(project_id, kept) for kept in batch))
         insert_many(
             tx,

@@ -1,10 +1,11 @@
 """Queries on projects and their documents."""
 
+import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from operator import itemgetter
 
-from sqlalchemy import and_, delete, func, insert, literal, or_, select
+from sqlalchemy import Connection, Insert, and_, delete, func, insert, literal, or_, select
 
 from postedit.core.allocation import Item
 from postedit.core.segments import Document
@@ -67,17 +68,26 @@ def documents(tx: Transaction, project_id: int) -> Sequence[DocumentRow]:
 
 
 def add_documents(tx: Transaction, project_id: int, added: Iterable[Document]) -> None:
-    tx.add_all(
-        DocumentRow(
+    for document in added:
+        row = insert(DocumentRow).values(
             project_id=project_id,
             name=document.name,
             format=document.format,
             file_name=document.original.name,
             columns=document.columns,
-            original=document.original.data,
         )
-        for document in added
-    )
+        _insert_with_original(tx.connection(), row, document.original.data)
+
+
+def _insert_with_original(connection: Connection, row: Insert, data: bytes) -> None:
+    """SQLite would copy a bound value twice, and keep one copy with the statement, so it gets a stream."""
+    driver = connection.connection.driver_connection
+    if isinstance(driver, sqlite3.Connection):
+        row_id = connection.execute(row.values(original=func.zeroblob(len(data)))).lastrowid
+        with driver.blobopen(DocumentRow.__tablename__, DocumentRow.original.key, row_id) as blob:
+            blob.write(data)
+    else:
+        connection.execute(row.values(original=data))
 
 
 def last_segment_number(tx: Transaction, project_id: int) -> int:

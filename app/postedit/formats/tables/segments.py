@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from postedit.core.progress import Progress
-from postedit.core.segments import FROM_SCRATCH, Draft, Segment
+from postedit.core.segments import EMPTY, FROM_SCRATCH, Draft, Segment
 from postedit.formats.tables.columns import Layout
 
 YES = frozenset({"true", "yes", "y", "1", "x", "locked", "wahr", "vrai", "verdadero"})
@@ -67,14 +67,16 @@ def segments(
             for column, name in layout.systems.items():
                 if row[column].strip() and named != FROM_SCRATCH:
                     name = f"{named} {name}" if named and len(layout.systems) > 1 else named or name
-                    drafts.append(Draft(name, row[column], {label: row[at] for label, at in own if row[at]}))
+                    drafts.append(
+                        Draft(name, row[column], {label: row[at] for label, at in own if row[at]} or EMPTY)
+                    )
         length = lengths[group.rows[0]] if lengths else None
         yield Segment(
             prefix + group.id,
             first[source],
             tuple(drafts),
             _distinct(rows, group, references) if references else (),
-            labels,
+            labels or EMPTY,
             locked=not first[source].strip() or (locked is not None and first[locked].strip().lower() in YES),
             notes=_distinct(rows, group, notes) if notes else (),
             max_length=int(length) if length and 0 < length < 2**31 else None,
