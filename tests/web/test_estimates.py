@@ -98,3 +98,22 @@ def test_a_calibrated_rule_changes_the_ratings_only_once_it_is_adopted(bench):
         assert "rule:calibrated(" in signature
         client.put(f"/api{home}/estimates/rule", json={"calibrated": False})
         assert equal() == before
+
+
+def test_a_derived_rating_is_predicted_by_the_rule_of_the_project_that_learns(sqlite_bench):
+    """The teacher's strict rule makes HARD a 1. With an HTER of 0.5, the default rule makes it a 2."""
+    bench, user = sqlite_bench, User(sqlite_bench, "manager")
+    rows = [row | {"rating": ""} if number >= 65 else row for number, row in enumerate(learnable_rows(300))]
+    strict = importing.import_files(
+        bench, user.actor, importing.Import("Strict", "en", "es"), [csv_file(rows)]
+    )
+    client, own = user.client(), make_project(bench, [HARD], actor=user.actor).project.id
+    with working(bench):
+        client.post(f"/api/projects/{strict}/estimates/calibrate")
+        assert client.put(f"/api/projects/{strict}/estimates/rule", json={"calibrated": True}).is_success
+        client.post(f"/api/projects/{own}/estimates/train", json={"projects": [strict]})
+    outlook = client.get(f"/api/projects/{own}/estimates").json()["outlook"]
+    assert (outlook["training"]["rating_from"], outlook["hardest"][0]["prediction"]["rating"]) == (
+        "derived",
+        2,
+    )

@@ -18,7 +18,9 @@ from postedit.core.progress import Progress, silent
 
 _CHECK_FOLDS = 5
 _ENOUGH_HELD = 1000
-"""No further fold is held out once each target has been tried on this many units."""
+"""No further fold is held out once each target has been tried on this many sources."""
+_MOST_CHECKED = 20_000
+"""Nor where the units times the folds would pass this, which bounds the time."""
 _FEWEST_TIMED = 10
 """Units from which a translator's own pace is taken."""
 
@@ -65,8 +67,9 @@ def check(
 ) -> tuple[tuple[Quality, ...], Spread | None]:
     """Trains on four fifths of the sources and tries the rest, in turn, with nothing carried over."""
     groups = lesson.examples.groups
-    fewest = min(np.count_nonzero(~np.isnan(values)) for values in lesson.targets.values())
-    rounds = min(_CHECK_FOLDS, math.ceil(_ENOUGH_HELD * _CHECK_FOLDS / fewest))
+    fewest = min(len(set(groups[~np.isnan(values)])) for values in lesson.targets.values())
+    wanted = math.ceil(_ENOUGH_HELD * _CHECK_FOLDS / fewest)
+    rounds = min(_CHECK_FOLDS, wanted, max(1, _MOST_CHECKED // len(groups)))
     tried = {name: np.full((5, len(groups)), np.nan) for name in lesson.targets}
     for done, (learn, held) in enumerate(islice(folds(groups, _CHECK_FOLDS, seed), rounds)):
         progress(done, rounds + 1)

@@ -44,7 +44,9 @@ def train_project(
                     f"{other.project.name!r} has other settings for HTER; make them the same first"
                 )
             frames.append(frame_of(results.fresh_measures(bench, other)))
-        measures = pl.concat(frames, how="diagonal_relaxed")
+        measures = pl.concat(frames, how="diagonal_relaxed").drop_nulls(["hter", "hed", "hed_rate"])
+        # The other projects may derive their ratings by other rules.
+        measures = measures.with_columns(rating_derived=calibration.ratings_by(own.rating_rule, measures))
         trained = train(measures, own.signature, encoder=files.encoder_named(encoder), progress=progress)
     predict_project(bench, grant, trained, progress)
     return trained
