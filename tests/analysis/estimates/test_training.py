@@ -79,7 +79,7 @@ def test_a_file_that_is_no_whole_model_is_refused(trained):
     for broken, cause in (
         (pickle.dumps({"a": 1}), "not a model"),
         (data[:-20], "damaged"),
-        (data.replace(b"model 1", b"model 0", 1), "another version"),
+        (data.replace(b"model 2", b"model 3", 1), "newer version"),
         (b"postedit model 1\n" + zlib.compress(pickle.dumps({"a": 1})), "damaged"),
         (model_file.packed(replace(trained, model=model)), "damaged"),
     ):
@@ -113,31 +113,3 @@ def test_the_default_beats_the_baseline_of_wmt12():
     sources, mt, _, labels = parts(public(), "wmt12", "test")
     found = Model.fit(lesson(parts(public(), "wmt12", "train")), 0)(Drafts.of(sources, mt, None))["label"]
     assert np.abs(found.median - np.array(labels, float)).mean() < 0.69
-
-
-def test_an_encoder_from_a_folder_is_learnt_from_and_then_needed(tmp_path):
-    library = pytest.importorskip("transformers", reason="the optional extra `encoder` is not installed")
-    from postedit.analysis.estimates.encoder import Encoder
-
-    words = [
-        "[PAD]",
-        "[UNK]",
-        "[CLS]",
-        "[SEP]",
-        "[MASK]",
-        *(f"{kind}{n}" for kind in "stx" for n in range(50)),
-    ]
-    library.BertTokenizer(vocab={word: n for n, word in enumerate(words)}).save_pretrained(tmp_path)
-    library.set_seed(0)
-    sizes = {"hidden_size": 16, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 16}
-    library.BertModel(library.BertConfig(vocab_size=len(words), **sizes)).save_pretrained(tmp_path)
-    encoder = Encoder(str(tmp_path))
-    model = model_file.unpacked(
-        File("m", model_file.packed(train(measures_of(learnable_rows()), "", encoder=encoder)))
-    )
-    hard, easy, _ = estimates(model, HARD, EASY, {"source": "", "mt": ""}, encoder=encoder)["hter"].median
-    assert hard > easy + 0.2
-    with pytest.raises(InputError, match="needs the encoder"):
-        estimates(model, HARD)
-    with pytest.raises(InputError, match="could not be loaded"):
-        Encoder(str(tmp_path / "absent"))

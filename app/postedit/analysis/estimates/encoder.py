@@ -2,12 +2,14 @@
 
 import hashlib
 import logging
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Any
 
 import numpy as np
+import regex
 from numpy.typing import NDArray
 
 from postedit.analysis.estimates.counts import changed
@@ -20,6 +22,16 @@ MOST_PIECES = 256
 _BATCH = 32
 _DEPTH = 0.75
 """The share of the layers that is run. The last ones serve the task of pre-training."""
+_UNSPACED = r"\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\uff01-\uff60"
+_TOKENISERS_SPACE = regex.compile(rf"(?<=[{_UNSPACED}])\s++|(?<!\s)\s++(?=[{_UNSPACED}]|[,.](?!\S))")
+
+
+def closed_up(text: str) -> str:
+    """Without the spaces that a tokeniser leaves in Chinese and Japanese, and before a comma or a stop.
+
+    An encoder learnt from untokenised text, and would take each such space for a piece of its own.
+    """
+    return _TOKENISERS_SPACE.sub("", plain(text))
 
 
 @dataclass(frozen=True)
@@ -37,7 +49,8 @@ class Encoder:
             import torch
             import transformers
         except ImportError:
-            raise InputError("an encoder needs the optional extra: pip install 'postedit[encoder]'") from None
+            advice = 'in the folder of postedit\'s source, run: python -m pip install ".[encoder]"'
+            raise InputError(f"an encoder needs an optional extra; {advice}") from None
         logging.getLogger("transformers").setLevel(logging.ERROR)
         library: Any = transformers
         library.utils.logging.disable_progress_bar()
@@ -59,23 +72,28 @@ class Encoder:
         sample = self._model.get_input_embeddings().weight[:1000].detach().to(torch.bfloat16).float().numpy()
         self.fingerprint = hashlib.sha256(sample.tobytes()).hexdigest()[:16]
         """The same wherever the weights came from."""
+        # The tokeniser keeps the settings of its last call, and a worker's jobs share it.
+        self._lock = threading.Lock()
 
     def states(self, sources: Sequence[str], mt: Sequence[str], progress: Progress = silent) -> list[States]:
+        """The texts are taken as they are: see `closed_up`."""
         import torch
 
-        pairs = [(plain(source), plain(draft)) for source, draft in zip(sources, mt, strict=True)]
+        pairs = list(zip(sources, mt, strict=True))
         found: dict[tuple[str, str], States] = {}
-        waiting = sorted(dict.fromkeys(pairs), key=lambda pair: len(pair[0]) + len(pair[1]))
+        # Texts of one length go together, since padding costs as much as text.
+        waiting = sorted(dict.fromkeys(pairs), key=lambda pair: sum(map(len, self._numbered(pair))))
         for start in range(0, len(waiting), _BATCH):
             progress(start, len(waiting))
             batch = waiting[start : start + _BATCH]
-            pieces = self._pieces(
-                *map(list, zip(*batch, strict=True)),
-                truncation=True,
-                max_length=MOST_PIECES,
-                padding=True,
-                return_tensors="pt",
-            )
+            with self._lock:
+                pieces = self._pieces(
+                    *map(list, zip(*batch, strict=True)),
+                    truncation=True,
+                    max_length=MOST_PIECES,
+                    padding=True,
+                    return_tensors="pt",
+                )
             with torch.inference_mode():
                 states = self._model(**pieces).last_hidden_state.to(torch.float16).numpy()
             for row, pair in enumerate(batch):
@@ -88,11 +106,11 @@ class Encoder:
         self, mt: Sequence[str], post_edits: Sequence[str], states: Sequence[States]
     ) -> list[NDArray[np.bool_]]:
         """For each row of `States.mt`, whether the translator changed that piece."""
-        before, after = (
-            self._pieces(list(map(plain, texts)), add_special_tokens=False)["input_ids"]
-            for texts in (mt, post_edits)
-        )
         return [
             changed(old or [0], new)[: len(each.mt)]
-            for old, new, each in zip(before, after, states, strict=True)
+            for old, new, each in zip(self._numbered(mt), self._numbered(post_edits), states, strict=True)
         ]
+
+    def _numbered(self, texts: Sequence[str]) -> list[list[int]]:
+        with self._lock:
+            return list(self._pieces(list(texts), add_special_tokens=False)["input_ids"])

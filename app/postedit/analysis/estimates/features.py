@@ -1,6 +1,6 @@
 """From a source and its MT to the numbers that a prediction rests on."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from postedit.analysis.estimates.counts import Counts, Singles, edited_tokens
-from postedit.analysis.estimates.encoder import Encoder, States
+from postedit.analysis.estimates.encoder import Encoder, States, closed_up
 from postedit.analysis.estimates.folds import folds, source_groups
 from postedit.analysis.estimates.learners import Linear
 from postedit.analysis.estimates.probes import Probe, Reading, Scale
@@ -33,11 +33,17 @@ class Drafts:
 
     @classmethod
     def of(
-        cls, sources: Sequence[str], mt: Sequence[str], encoder: Encoder | None, progress: Progress = silent
+        cls,
+        sources: Sequence[str],
+        mt: Sequence[str],
+        encoder: Encoder | None,
+        progress: Progress = silent,
+        prepared: Callable[[str], str] = closed_up,
     ) -> "Drafts":
+        """`prepared` gives a text as the encoder is to read it."""
         source_tokens, mt_tokens = tokens_of(sources), tokens_of(mt)
         words = Words.of(source_tokens), Words.of(mt_tokens)
-        states = encoder.states(sources, mt, progress) if encoder else []
+        states = encoder.states([*map(prepared, sources)], [*map(prepared, mt)], progress) if encoder else []
         return cls(*words, surface_features(source_tokens, mt_tokens, *words), states)
 
     def take(self, rows: Codes) -> "Drafts":
@@ -66,7 +72,11 @@ class Examples:
         progress: Progress = silent,
     ) -> "Examples":
         drafts, after = Drafts.of(sources, mt, encoder, progress), Words.of(tokens_of(post_edits))
-        pieces = encoder.edited(mt, post_edits, drafts.states) if encoder else []
+        pieces = (
+            encoder.edited([*map(closed_up, mt)], [*map(closed_up, post_edits)], drafts.states)
+            if encoder
+            else []
+        )
         return cls(drafts, source_groups(sources), after, edited_tokens(drafts.mt, after), pieces)
 
     def take(self, rows: Codes) -> "Examples":

@@ -18,8 +18,9 @@ from postedit.core.estimates import HTER, PACE, RATING
 from postedit.core.segments import File
 
 MAGIC = b"postedit model "
-_HEADER = MAGIC + b"1\n"
-"""The number rises whenever the features change."""
+_HEADER = MAGIC + b"2\n"
+"""The number rises whenever an older version would predict something else from the file."""
+_READABLE = (MAGIC + b"1\n", _HEADER)
 MOST_BYTES = 300_000_000
 """Unpacked; well above the largest that training makes."""
 _MOST_TREES, _MOST_PROBES, _MOST_WIDTH = 5000, 10, 4096
@@ -35,8 +36,10 @@ def packed(trained: Trained) -> bytes:
 def unpacked(file: File) -> Trained:
     if not file.data.startswith(MAGIC):
         raise InputError("this is not a model that postedit saved", file=file.name)
-    if not file.data.startswith(_HEADER):
-        raise InputError("another version of postedit saved this model; train it again", file=file.name)
+    if not file.data.startswith(_READABLE):
+        raise InputError(
+            "a newer version of postedit saved this model; upgrade, or train it again", file=file.name
+        )
     try:
         stream = zlib.decompressobj()
         data = stream.decompress(file.data[len(_HEADER) :], MOST_BYTES)

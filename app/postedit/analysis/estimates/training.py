@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from postedit.analysis.estimates.encoder import Encoder
+from postedit.analysis.estimates.encoder import Encoder, closed_up
 from postedit.analysis.estimates.features import Drafts, Examples
 from postedit.analysis.estimates.folds import source_groups
 from postedit.analysis.estimates.model import Lesson, Model, check
@@ -19,6 +19,7 @@ from postedit.analysis.statistics import Floats
 from postedit.core.errors import InputError
 from postedit.core.estimates import HTER, PACE, RATING, Training
 from postedit.core.progress import Progress, silent
+from postedit.core.words import plain
 
 FEWEST_SOURCES = 50
 MOST_UNITS = 50_000
@@ -33,6 +34,8 @@ class Trained:
     training: Training
     encoder_fingerprint: str
     model: Model
+    closes_up: bool = False
+    """Whether its encoder read `closed_up` texts. That of a file in format 1 did not."""
 
     def estimates(
         self, sources: Sequence[str], mt: Sequence[str], encoder: Encoder | None, progress: Progress = silent
@@ -45,10 +48,11 @@ class Trained:
                 f"this model needs the encoder that it was trained with, {self.training.encoder}; name it with "
                 "--encoder, or on a server with POSTEDIT_ENCODER"
             )
-        size = _ENCODED_BATCH if encoder else _BATCH
+        size, prepared = _ENCODED_BATCH if encoder else _BATCH, closed_up if self.closes_up else plain
         for start in range(0, len(sources), size):
             progress(start, len(sources))
-            yield self.model(Drafts.of(sources[start : start + size], mt[start : start + size], encoder))
+            batch = slice(start, start + size)
+            yield self.model(Drafts.of(sources[batch], mt[batch], encoder, prepared=prepared))
 
 
 def finished_post_edits(measures: pl.DataFrame) -> pl.DataFrame:
@@ -132,7 +136,7 @@ def train(
         encoder.name if encoder else "",
         tuple(remarks),
     )
-    return Trained(training, encoder.fingerprint if encoder else "", Model.fit(lesson, seed))
+    return Trained(training, encoder.fingerprint if encoder else "", Model.fit(lesson, seed), closes_up=True)
 
 
 def _sample(units: pl.DataFrame, most_words: int, seed: int) -> pl.DataFrame:
