@@ -8,7 +8,9 @@ import pytest
 import postedit
 from postedit.core.options import MeasureOptions
 from postedit.core.units import Unit
+from postedit.services import measuring
 from postedit.services.measuring import measure_all
+from tests.support.scripted_visits import Script
 
 ROWS = [{"source": "x y", "mt": "A b", "post_edit": "a c", "domain": "law"}]
 
@@ -22,6 +24,19 @@ def test_many_units_keep_their_order_and_report_progress_in_a_servers_thread():
     column = [column.name for column in table.columns].index("insertions")
     assert [row[column] for row in rows] == [number % 50 for number in range(3500)]
     assert reports == [(1000, 3500), (2000, 3500), (3000, 3500), (3500, 3500)]
+
+
+def test_processes_give_the_rows_that_threads_give(monkeypatch):
+    monkeypatch.setattr(measuring, "UNITS_FOR_PROCESSES", 1)
+    visits = [Script("a").type(1000, " b").close(2000).visit()]
+    units = [
+        Unit(mt="a", post_edit="a" + " b" * (n % 50), labels={"n": str(n)}, visits=visits)
+        for n in range(2500)
+    ]
+    in_processes, in_threads = (
+        measure_all(units, MeasureOptions(), processes=flag) for flag in (True, False)
+    )
+    assert list(in_processes.rows) == list(in_threads.rows)
 
 
 def test_a_script_needs_no_main_guard(tmp_path):

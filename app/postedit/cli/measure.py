@@ -46,6 +46,5 @@ def command(
     from postedit.services.measuring import measure_files
 
     with progress_bar("Measuring") as progress:
-        write_table(
-            measure_files(files, options, Hints(source_lang, options.target_lang, roles), progress), output
-        )
+        hints = Hints(source_lang, options.target_lang, roles)
+        write_table(measure_files(files, options, hints, progress, processes=True), output)
