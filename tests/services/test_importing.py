@@ -115,6 +115,8 @@ def test_an_archive_holds_no_link_and_on_request_no_name_or_browser(bench, work)
             lambda data: json.dumps({**json.loads(data), "version": 2}),
             "newer postedit",
         ),
+        ("postedit-archive.json", lambda data: data.replace(b'"csv"', b'"other"'), "'other', from a newer"),
+        ("segments.jsonl", lambda data: data + data, "segments.jsonl, line 4: the segment, or one"),
         ("units.jsonl", lambda data: data + b'{"translator": "x"}\n', "units.jsonl, line 4"),
         (
             "segments.jsonl",

@@ -2,7 +2,7 @@
 
 import io
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 from typing import TypeVar
 
@@ -12,6 +12,7 @@ from postedit.core.archive import Archive, KeptProject, KeptSegment, KeptUnit
 from postedit.core.errors import InputError
 from postedit.core.segments import File, MemoryEntry, Term
 from postedit.formats import zips
+from postedit.formats.catalogue import FORMATS
 from postedit.formats.spool import Spool
 
 T = TypeVar("T")
@@ -59,6 +60,26 @@ def read(file: File) -> Archive:
             file=file.name,
         )
     project = _decoded(file, MANIFEST, bytes(manifest.project), msgspec.json.Decoder(KeptProject))
+    _check_project(file, project)
+    translators, numbers = {one.number for one in project.translators}, set[int]()
+
+    def segments() -> Iterator[KeptSegment]:
+        for place, one in _lines(file, "segments.jsonl", KeptSegment):
+            systems = [draft.system for draft in one.segment.drafts]
+            if one.number in numbers or len(set(systems)) < len(systems):
+                raise InputError(
+                    "the segment, or one of its drafts, comes twice", file=file.name, place=place
+                )
+            numbers.add(one.number)
+            yield one
+
+    def units() -> Iterator[KeptUnit]:
+        for place, unit in _lines(file, "units.jsonl", KeptUnit):
+            if unit.segment not in numbers or unit.translator not in translators:
+                cause = "the unit names a segment or translator that the archive lacks"
+                raise InputError(cause, file=file.name, place=place)
+            yield unit
+
     return Archive(
         project,
         (_member(file, f"documents/{number}") for number in range(1, len(project.documents) + 1)),
@@ -66,11 +87,25 @@ def read(file: File) -> Archive:
             File(name, _member(file, f"attachments/{number}"))
             for number, name in enumerate(project.attachments, 1)
         ),
-        _lines(file, "terms.jsonl", Term),
-        _lines(file, "memory.jsonl", MemoryEntry),
-        _lines(file, "segments.jsonl", KeptSegment),
-        _lines(file, "units.jsonl", KeptUnit),
+        (term for _, term in _lines(file, "terms.jsonl", Term)),
+        (entry for _, entry in _lines(file, "memory.jsonl", MemoryEntry)),
+        segments(),
+        units(),
     )
+
+
+def _check_project(file: File, project: KeptProject) -> None:
+    if unknown := {document.format for document in project.documents} - FORMATS.keys():
+        cause = f"it holds a file of the format {min(unknown)!r}, from a newer postedit; upgrade to open it"
+        raise InputError(cause, file=file.name)
+    people, documents = project.translators, project.documents
+    for keys in (
+        [one.number for one in people],
+        [one.name for one in people],
+        [one.name for one in documents],
+    ):
+        if len(set(keys)) < len(keys):
+            raise InputError("a translator or a document comes twice", file=file.name, place=MANIFEST)
 
 
 def _member(file: File, name: str) -> bytes:
@@ -78,14 +113,16 @@ def _member(file: File, name: str) -> bytes:
         return zips.member(packed, name)
 
 
-def _lines(file: File, name: str, shape: type[T]) -> Iterable[T]:
+def _lines(file: File, name: str, shape: type[T]) -> Iterator[tuple[str, T]]:
+    """Each record, after its place."""
     decoder = msgspec.json.Decoder(shape)
     with zips.opened(file) as packed:
         if name not in packed.NameToInfo:
             raise InputError(f"the archive lacks {name}", file=file.name)
         for number, line in enumerate(io.BufferedReader(packed.open(name)), 1):  # type: ignore[type-var]
             if line.strip():
-                yield _decoded(file, f"{name}, line {number}", line, decoder)
+                place = f"{name}, line {number}"
+                yield place, _decoded(file, place, line, decoder)
 
 
 def _decoded(file: File, place: str, data: bytes, decoder: msgspec.json.Decoder[T]) -> T:

@@ -1,9 +1,9 @@
 """Bringing finished work in: other tools' logs, or an archive. All of it or none."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from postedit.core.archive import Archive, ImportedUnit, KeptSegment, KeptUnit
+from postedit.core.archive import ImportedUnit, KeptSegment, KeptUnit
 from postedit.core.errors import ConflictError, InputError
 from postedit.core.options import MeasureOptions
 from postedit.core.presets import Setup
@@ -205,28 +205,7 @@ def _restore(bench: Workbench, actor: Actor, name: str, file: File, job_id: int 
             for one in old.translators
         }
         tx.add_all(people.values())
-        segments, units = _cross_checked(archive, file.name)
-        kept.add_segments(tx, project.id, segments)
-        kept.add_units(tx, people, units)
+        kept.add_segments(tx, project.id, archive.segments)
+        kept.add_units(tx, people, archive.units)
         retention.close_if_erased(tx, project)
         return project.id
-
-
-def _cross_checked(archive: Archive, file: str) -> tuple[Iterator[KeptSegment], Iterator[KeptUnit]]:
-    """The archive's streams, which stop at a unit whose segment or translator it lacks."""
-    numbers: set[int] = set()
-    translators = {one.number for one in archive.project.translators}
-
-    def segments() -> Iterator[KeptSegment]:
-        for segment in archive.segments:
-            numbers.add(segment.number)
-            yield segment
-
-    def units() -> Iterator[KeptUnit]:
-        for line, unit in enumerate(archive.units, 1):
-            if unit.segment not in numbers or unit.translator not in translators:
-                cause = "the unit names a segment or translator that the archive lacks"
-                raise InputError(cause, file=file, place=f"units.jsonl, line {line}")
-            yield unit
-
-    return segments(), units()
