@@ -53,7 +53,13 @@ def test_a_package_and_its_return_package_are_finished_work():
 
 
 def test_one_of_several_languages_is_not_chosen_silently():
-    with pytest.raises(InputError, match="it is for DE-DE, FR-FR; give one of these as the target language"):
-        read(package("de-de", "fr-fr"), hints=Hints())
+    both = package("de-de", "fr-fr")
+    assert read(both, hints=Hints("en", "fr")).target_lang == "FR-FR"
+    assert read(both, hints=Hints()).remarks[0].startswith("The package is for DE-DE, FR-FR.")
+    for attempt in (lambda: read(both, hints=Hints("en", "it")), lambda: read_work([both])):
+        with pytest.raises(
+            InputError, match="it is for DE-DE, FR-FR; give one of these as the target language"
+        ):
+            attempt()
     with pytest.raises(InputError, match="no sdlxliff file to translate"):
         read(package())

@@ -21,6 +21,8 @@ from postedit.formats.xliff import format as xliff
 class _Package:
     project: File
     languages: tuple[str, str]
+    offered: list[str]
+    """Every target language."""
     files: dict[str, File]
     """Those of the target language, by what goes before the ids of their segments."""
 
@@ -44,17 +46,24 @@ def _opened(file: File, hints: Hints) -> _Package:
             target = next((code for code in sources if code.lower() == folder.lower()), None)
             if target and extension(name) == "sdlxliff":
                 folders.setdefault(target, {})[rest] = name
+        if not (offered := [*folders]):
+            raise InputError("it holds no sdlxliff file to translate", file=file.name)
         target = (
-            closest_language(hints.target_lang, [*folders]) if len(folders) > 1 else next(iter(folders), None)
+            closest_language(hints.target_lang, offered) if hints.target_lang and offered[1:] else offered[0]
         )
         if target is None:
-            cause = f"it is for {', '.join(folders)}; give one of these as the target language"
-            raise InputError(cause if folders else "it holds no sdlxliff file to translate", file=file.name)
+            raise _which_language(file, offered)
         files = {
             f"{rest[: -len('.sdlxliff')]}!": File(name, zips.member(archive, name))
             for rest, name in folders[target].items()
         }
-    return _Package(project, (sources[target], target), files)
+    return _Package(project, (sources[target], target), offered, files)
+
+
+def _which_language(file: File, offered: list[str]) -> InputError:
+    return InputError(
+        f"it is for {', '.join(offered)}; give one of these as the target language", file=file.name
+    )
 
 
 def read_documents(file: File, hints: Hints, progress: Progress) -> list[Document]:
@@ -67,11 +76,17 @@ def read_documents(file: File, hints: Hints, progress: Progress) -> list[Documen
 
         (document,) = xliff.read_documents(member, hints, share)
         segments += [structs.replace(segment, id=prefix + segment.id) for segment in document.segments]
-    return [Document(file.name, "trados", file, tuple(segments), *package.languages)]
+    remark = f"The package is for {', '.join(package.offered)}. Only the project's target language is read."
+    remarks = (remark,) if package.offered[1:] else ()
+    return [Document(file.name, "trados", file, tuple(segments), *package.languages, remarks=remarks)]
 
 
 def read_work(file: File, hints: Hints) -> list[Unit]:
-    files = _opened(file, hints).files
+    package = _opened(file, hints)
+    if package.offered[1:] and not hints.target_lang:
+        # A guess could compare the MT of one language with the post-edits of another.
+        raise _which_language(file, package.offered)
+    files = package.files
     units = ((prefix, unit) for prefix, member in files.items() for unit in xliff.read_work(member, hints))
     return [
         replace(unit, document=file.name, segment_id=prefix + unit.segment_id, position=position)
