@@ -79,7 +79,9 @@ def format_for(bench: Workbench, grant: Grant, extension: str) -> str:
 
 def open_choices(bench: Workbench, grant: Grant, preference: Preference) -> OpenChoices:
     with bench.db.read() as tx:
-        undecided = [own for own in _preferred(tx, grant, preference).values() if _differ(own)]
+        undecided = [
+            own for own in _preferred(tx, grant, preference, only_differing=True).values() if _differ(own)
+        ]
         has_originals = bool(kept.file_names(tx, grant.project.id))
     shared = [version for own in undecided if len(_translators(own)) > 1 for version in own]
     repeated = {version.system for own in undecided if len(_translators(own)) == 1 for version in own}
@@ -161,13 +163,16 @@ def _lines(tx: Transaction, grant: Grant, preference: Preference) -> Iterator[_L
         yield _Line(one.document, one.segment, own[0] if own else None)
 
 
-def _preferred(tx: Transaction, grant: Grant, preference: Preference) -> dict[int, list[_Version]]:
+def _preferred(
+    tx: Transaction, grant: Grant, preference: Preference, *, only_differing: bool = False
+) -> dict[int, list[_Version]]:
     """By the number of a segment, those of its versions that the preference leaves."""
     names = {one.id: grant.name_of(one) for one in assignments.of_project(tx, grant.project.id)}
     if unknown := [name for name in preference.translators if name not in names.values()]:
         raise InputError(f"{unknown[0]!r} is not one of the translators: {', '.join(names.values())}")
     repeats, versions = kept.repeated_segments(tx, grant.project.id), dict[int, list[_Version]]()
-    for number, by, system, text in kept.confirmed_texts(tx, grant.project.id):
+    texts = kept.confirmed_texts(tx, grant.project.id, only_differing=only_differing and not repeats)
+    for number, by, system, text in texts:
         versions.setdefault(repeats.get(number, number), []).append(_Version(names[by], system, text))
     return {number: _narrowed(own, preference) if own[1:] else own for number, own in versions.items()}
 

@@ -5,7 +5,7 @@ from dataclasses import fields
 from itertools import groupby, islice
 from typing import Any
 
-from sqlalchemy import and_, insert, select
+from sqlalchemy import and_, func, insert, select
 
 from postedit.core.archive import KeptSegment, KeptUnit
 from postedit.core.events import Event, Visit
@@ -164,14 +164,18 @@ def imported_work(tx: Transaction, project_id: int) -> set[tuple[str | None, ...
     return {tuple(row) for row in tx.execute(query)}
 
 
-def confirmed_texts(tx: Transaction, project_id: int) -> Iterator[tuple[int, int, str, str]]:
+def confirmed_texts(
+    tx: Transaction, project_id: int, *, only_differing: bool
+) -> Iterator[tuple[int, int, str, str]]:
     """The segment's number, the assignment, the system and the text of every confirmed translation."""
-    query = (
-        select(UnitRow.segment_number, UnitRow.assignment_id, UnitRow.system, UnitRow.text)
-        .where(UnitRow.project_id == project_id, UnitRow.status == "confirmed", UnitRow.mode != "rate")
-        .order_by(UnitRow.id)
-    )
-    return ((number, by, system, text or "") for number, by, system, text in tx.execute(query))
+    translated = (UnitRow.project_id == project_id, UnitRow.status == "confirmed", UnitRow.mode != "rate")
+    text = func.coalesce(UnitRow.text, "")
+    query = select(UnitRow.segment_number, UnitRow.assignment_id, UnitRow.system, text).where(*translated)
+    if only_differing:
+        numbers = select(UnitRow.segment_number).where(*translated).group_by(UnitRow.segment_number)
+        differing = numbers.having(func.count(text.distinct()) > 1).correlate(None)
+        query = query.where(UnitRow.segment_number.in_(differing))
+    return iter(tx.connection().execute(query.order_by(UnitRow.id)))
 
 
 def repeated_segments(tx: Transaction, project_id: int) -> dict[int, int]:
