@@ -7,6 +7,7 @@ from postedit.core.errors import InputError
 from postedit.formats.reading import Hints
 from tests.support.public_data import public
 from tests.support.sample_files import file, on_disk, read, texts, written
+from tests.support.workbench import missing
 
 TEMPLATE = r"""msgid ""
 msgstr ""
@@ -41,7 +42,7 @@ def test_a_template_gets_the_plural_forms_of_its_language():
 
 def statistics(returned):
     if not shutil.which("msgfmt"):
-        pytest.skip("gettext is not installed")
+        missing("gettext")
     checked = subprocess.run(
         ["msgfmt", "-c", "--statistics", "-o", "-", "-"], input=returned.data, capture_output=True
     )

@@ -16,6 +16,7 @@ from postedit.core.errors import LimitError
 from postedit.core.segments import File
 from postedit.formats.reading import read_table, read_work
 from tests.support.sample_files import ods, ods_row, on_disk, read, table, texts, written
+from tests.support.workbench import missing
 
 AWKWARD = " =1+1  two\tspaces\n<r>&_x0041_ "
 
@@ -29,7 +30,7 @@ def saved(workbook, name="job.xlsx"):
 @pytest.fixture(scope="module")
 def converted(tmp_path_factory):
     if not shutil.which("soffice"):
-        pytest.skip("LibreOffice is not installed")
+        missing("LibreOffice")
     folder = tmp_path_factory.mktemp("office")
 
     def convert(file, to):
