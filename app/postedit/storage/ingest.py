@@ -1,12 +1,15 @@
 """The statements that store batches. Each serves a whole group of them at once."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime, timedelta
 from itertools import groupby
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from sqlalchemy import Row, Select, bindparam, func, or_, select, update
+import msgspec
+from sqlalchemy import Row, Select, Text, bindparam, cast, func, or_, select, update
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.functions import GenericFunction
 
 from postedit.core.batches import VISITS_PER_TURN
 from postedit.core.events import Event
@@ -17,8 +20,12 @@ from postedit.storage.models.projects import Project
 from postedit.storage.models.work import Assignment, UnitRow
 
 _SEEN_EVERY = timedelta(seconds=5)
-_IDS_AT_ONCE = 10_000
-_PLANS_TO_AVOID = ("enable_seqscan", "enable_hashjoin", "enable_mergejoin", "jit")
+_AVOID_PLANS = select(
+    *(
+        func.set_config(name, "off", True)
+        for name in ("enable_seqscan", "enable_hashjoin", "enable_mergejoin", "jit")
+    )
+)
 
 
 class Hold(NamedTuple):
@@ -40,8 +47,21 @@ class Target(NamedTuple):
     handed_on: bool
 
 
+class _Elements(GenericFunction[str]):
+    name = "json_each"
+    inherit_cache = True
+    _register = False
+
+
+@compiles(_Elements, "postgresql")
+def _elements_in_postgresql(element: _Elements, compiler: Any, **options: Any) -> str:
+    return f"json_array_elements_text({compiler.process(element.clauses, **options)}::json)"
+
+
 def _among(column: Any) -> Any:
-    return column.in_(bindparam("ids", expanding=True))
+    """The keys come as one JSON list, so that a statement is prepared once, whatever their number."""
+    keys = _Elements(bindparam("ids", type_=Text)).table_valued("value")
+    return column.in_(select(cast(keys.c.value, column.type)))
 
 
 _HOLDS = (
@@ -71,6 +91,15 @@ _LOCK_UNITS = (
     select(UnitRow.id).where(_among(UnitRow.id)).order_by(UnitRow.id).with_for_update(key_share=True)
 )
 _REVISE = update(UnitRow).where(_among(UnitRow.id)).values(revision=UnitRow.revision + 1)
+_UNITS = select(UnitRow).where(_among(UnitRow.id))
+_CLOSE = update(VisitRow).where(_among(VisitRow.id)).values(closed=True)
+_JUDGE = (
+    update(VisitRow)
+    .where(_among(VisitRow.id), VisitRow.standing != "refused")
+    .values(standing=bindparam("judged"))
+)
+_RELEASE = update(Turn).where(_among(Turn.id)).values(released=True)
+_COUNT_LATE = update(Turn).where(_among(Turn.id)).values(late_batches=Turn.late_batches + 1)
 _SEEN = (
     update(Assignment)
     .where(
@@ -81,26 +110,25 @@ _SEEN = (
 )
 
 
-def _slices(ids: Iterable[Any]) -> Iterator[list[Any]]:
-    ordered = sorted(ids)
-    return (ordered[start : start + _IDS_AT_ONCE] for start in range(0, len(ordered), _IDS_AT_ONCE))
+def _listed(ids: Iterable[Any]) -> dict[str, str]:
+    return {"ids": msgspec.json.encode(sorted(ids)).decode()}
 
 
 def _rows(
-    tx: Transaction, query: Select[*tuple[Any, ...]], ids: Iterable[Any], **more: Any
-) -> list[Row[*tuple[Any, ...]]]:
-    return [row for part in _slices(ids) for row in tx.connection().execute(query, {"ids": part, **more})]
+    tx: Transaction, query: Select[*tuple[Any, ...]], ids: Collection[Any], **more: Any
+) -> Sequence[Row[*tuple[Any, ...]]]:
+    return tx.connection().execute(query, _listed(ids) | more).all() if ids else ()
 
 
-def _change(tx: Transaction, statement: Any, ids: Iterable[int], **more: Any) -> None:
-    for part in _slices(ids):
-        tx.connection().execute(statement, {"ids": part, **more})
+def _change(tx: Transaction, statement: Any, ids: Collection[int], **more: Any) -> None:
+    if ids:
+        tx.connection().execute(statement, _listed(ids) | more)
 
 
 def insist_on_indexes(tx: Transaction) -> None:
     """Every statement here goes by a key, but PostgreSQL keeps plans that it made while the tables were empty."""
     if tx.connection().dialect.name != "sqlite":
-        tx.execute(select(*(func.set_config(name, "off", True) for name in _PLANS_TO_AVOID)))
+        tx.connection().execute(_AVOID_PLANS)
 
 
 def holds(tx: Transaction, keys: Collection[str]) -> dict[str, Hold]:
@@ -142,24 +170,20 @@ def note_seen(tx: Transaction, assignment_ids: Collection[int], at: datetime) ->
 
 
 def mark_closed(tx: Transaction, visit_ids: Collection[int]) -> None:
-    _change(tx, update(VisitRow).where(_among(VisitRow.id)).values(closed=True), visit_ids)
+    _change(tx, _CLOSE, visit_ids)
 
 
 def set_standing(tx: Transaction, visit_ids: Collection[int], standing: str) -> None:
     """A refusal stands: nothing else overwrites it."""
-    if visit_ids:
-        judged = update(VisitRow).where(_among(VisitRow.id), VisitRow.standing != "refused")
-        _change(tx, judged.values(standing=standing), visit_ids)
+    _change(tx, _JUDGE, visit_ids, judged=standing)
 
 
 def release(tx: Transaction, turn_ids: Collection[int]) -> None:
-    if turn_ids:
-        _change(tx, update(Turn).where(_among(Turn.id)).values(released=True), turn_ids)
+    _change(tx, _RELEASE, turn_ids)
 
 
 def count_late_batch(tx: Transaction, turn_ids: Collection[int]) -> None:
-    if turn_ids:
-        _change(tx, update(Turn).where(_among(Turn.id)).values(late_batches=Turn.late_batches + 1), turn_ids)
+    _change(tx, _COUNT_LATE, turn_ids)
 
 
 _LAST_OF_TURN = (
@@ -201,9 +225,8 @@ def open_units(tx: Transaction, project_id: int, assignment_ids: Collection[int]
     return [row[0] for row in _rows(tx, _OPEN, assignment_ids, project=project_id)]
 
 
-def unit_rows(tx: Transaction, unit_ids: Collection[int]) -> list[UnitRow]:
-    query = select(UnitRow).where(_among(UnitRow.id))
-    return [unit for part in _slices(unit_ids) for unit in tx.scalars(query, {"ids": part})]
+def unit_rows(tx: Transaction, unit_ids: Collection[int]) -> Sequence[UnitRow]:
+    return tx.scalars(_UNITS, _listed(unit_ids)).all()
 
 
 def milestones(tx: Transaction, unit_ids: Collection[int]) -> dict[int, list[Milestones]]:

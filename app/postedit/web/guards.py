@@ -1,7 +1,6 @@
 """What every request must pass, and what every response carries."""
 
 import ipaddress
-import secrets
 import socket
 from functools import lru_cache
 from urllib.parse import urlsplit
@@ -26,7 +25,7 @@ MAX_UPLOAD = 512 * 2**20
 """Only for those who have signed in, since a form is read before its route can refuse it."""
 
 POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self' 'nonce-{}'; img-src 'self' data:; "
+    "default-src 'none'; script-src 'self'; style-src 'self'{}; img-src 'self' data:; "
     "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
 HEADERS = [
@@ -62,15 +61,16 @@ class Guards:
             scope["root_path"] = self.root
             if not f"{scope['path']}/".startswith(f"{self.root}/"):
                 scope["path"] = self.root + scope["path"]
-        nonce = scope.setdefault("state", {})["nonce"] = secrets.token_hex(12)
+        state = scope.setdefault("state", {})
         static = scope["path"].startswith(f"{self.root}/static/")
 
         async def send_guarded(message: Message) -> None:
             if message["type"] == "http.response.start":
+                styles = f" 'nonce-{state['nonce']}'" if "nonce" in state else ""
                 message["headers"] = [
                     *message.get("headers", ()),
                     *self.headers,
-                    (b"content-security-policy", POLICY.format(nonce).encode()),
+                    (b"content-security-policy", POLICY.format(styles).encode()),
                     (b"cache-control", b"no-cache" if static else b"no-store"),
                 ]
             await send(message)

@@ -1,5 +1,6 @@
 """Pages from templates, and the addresses in them."""
 
+import secrets
 from datetime import datetime
 from functools import cache
 from typing import Any
@@ -80,6 +81,7 @@ def page(request: Request, template: str, status: int = 200, /, **context: Any) 
     """Templates get `root` (the sub-path, put before every path), `nonce`, `csrf`, `actor` and `asset()`."""
     root = request.scope.get("root_path", "")
     secret = session_secret(request)
+    request.state.nonce = secrets.token_hex(12)
     shared = {
         "request": request,
         "root": root,
