@@ -108,6 +108,21 @@ def test_too_many_lines_are_refused():
         read(file("a.src", "a\n" * 2_000_001))
 
 
+@pytest.mark.parametrize(
+    ("root", "unit"),
+    [
+        ("xliff", "<trans-unit><source>a</source></trans-unit>"),
+        ("tmx", '<tu><tuv xml:lang="en"><seg>a</seg></tuv></tu>'),
+    ],
+)
+def test_too_many_units_are_refused_before_the_rest_is_read(monkeypatch, root, unit):
+    monkeypatch.setattr(limits, "MAX_SEGMENTS", 3)
+    assert len(read(file("a.xml", f"<{root}>{unit * 3}</{root}>")).segments) == 3
+    for reader in (read_documents, read_work):
+        with pytest.raises(LimitError, match="more than 3 segments"):
+            reader([file("a.xml", f"<{root}>{unit * 10_000}</broken>")])
+
+
 def test_a_large_file_is_refused_unread(tmp_path):
     with (tmp_path / "a.csv").open("wb") as stream:
         stream.truncate(limits.MAX_FILE_BYTES * 40)

@@ -1,8 +1,12 @@
 """How much input is accepted. docs/formats.md states the same figures."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import TypeVar
 
 from postedit.core.errors import InputError, LimitError
+
+T = TypeVar("T")
 
 MEGABYTE = 1024 * 1024
 MAX_FILE_BYTES = 400 * MEGABYTE
@@ -37,6 +41,14 @@ def check_unpacked(name: str, size: int, packed: int = MAX_UNPACKED_BYTES) -> No
 def check_count(name: str, count: int, things: str = "segments") -> None:
     if count > MAX_SEGMENTS:
         raise LimitError(f"there are more than {MAX_SEGMENTS:,} {things}, which is the limit", file=name)
+
+
+def counted(name: str, segments: Iterable[T]) -> Iterator[T]:
+    """Refuses at the first segment too many, before the rest fill the memory."""
+    segments = iter(segments)
+    yield from islice(segments, MAX_SEGMENTS)
+    for _ in segments:
+        check_count(name, MAX_SEGMENTS + 1)
 
 
 def check_shape(name: str, rows: int, columns: int) -> None:

@@ -83,11 +83,11 @@ def stream(file: File, tags: Sequence[str], progress: Progress = silent) -> Iter
 
 
 def _drop_before(element: Element) -> None:
-    """Free its earlier siblings, and the groups like its own that came before."""
-    if (parent := element.getparent()) is not None:
+    """Free its earlier siblings, and those of each group that it is in."""
+    for parent in element.iterancestors():
         del parent[: parent.index(element)]
-        if (outer := parent.getparent()) is not None and local_name(parent) == "group":
-            del outer[: outer.index(parent)]
+        if local_name(element := parent) != "group":
+            break
 
 
 def _refusal(file: File, error: etree.XMLSyntaxError) -> InputError:

@@ -1,8 +1,6 @@
 """Files in: work to do, finished work, plain tables, glossaries and memories."""
 
-import gc
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -12,7 +10,8 @@ from postedit.core.segments import Document, File, MemoryEntry, Term
 from postedit.core.units import Unit
 from postedit.formats import aligned, limits
 from postedit.formats.catalogue import FORMATS, Format, identify
-from postedit.formats.hints import ROLES, Hints
+from postedit.formats.collector import collector_paused
+from postedit.formats.hints import Hints
 from postedit.formats.remarks import remark_on
 from postedit.formats.sorting import sort_files, unpacked
 from postedit.formats.tables import format as tables
@@ -23,9 +22,7 @@ from postedit.formats.versions import Version, finished_work
 from postedit.formats.zips import UniqueNames
 
 __all__ = [
-    "ROLES",
     "Hints",
-    "Sheet",
     "read_documents",
     "read_memory",
     "read_table",
@@ -49,23 +46,7 @@ def _reader(file: File, format: Format, name: str) -> Callable[..., Any]:
     raise InputError(f"this is {format.title}, which holds no {_HOLDS[name]}", file=file.name)
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Reading makes millions of objects and no cycles; looking for cycles would take a third of its time."""
-    was_running = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if gc.get_count()[0] > 10_000 and not gc.get_freeze_count():
-            # Moves what was read to the oldest generation, without the two passes that would get it there.
-            gc.freeze()
-            gc.unfreeze()
-        if was_running:
-            gc.enable()
-
-
-@_collector_paused()
+@collector_paused()
 def read_documents(
     files: Sequence[File], hints: Hints = _NO_HINTS, progress: Progress = silent
 ) -> list[Document]:
@@ -109,7 +90,7 @@ def read_documents(
     return documents
 
 
-@_collector_paused()
+@collector_paused()
 def read_work(files: Sequence[File], hints: Hints = _NO_HINTS) -> list[Unit]:
     """The units of finished, or partly finished, work in these files. See `remarks` for what it passes over."""
     found = sort_files(files, hints, "read_work")

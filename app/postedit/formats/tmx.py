@@ -11,7 +11,7 @@ from postedit.core.progress import Progress, silent
 from postedit.core.segments import DEFAULT_SYSTEM, Document, Draft, File, MemoryEntry, Segment
 from postedit.core.tags import without_tags
 from postedit.core.units import Unit
-from postedit.formats import markup
+from postedit.formats import limits, markup
 from postedit.formats.hints import Hints
 from postedit.formats.ids import UniqueIds
 from postedit.formats.inline import Tags
@@ -45,21 +45,21 @@ class _Walk:
                 if header is not None and (declared := header.get("srclang", "*all*")) != "*all*":
                     pair.source = pair.source or declared
             segs: dict[str, Element] = {}
-            notes: tuple[str, ...] = ()
+            notes = []
             for child in unit[:]:
                 if (tag := child.tag) == variant_tag and len(child):
                     seg: Element | None = child[-1]
                     if seg is not None and (seg.tag == seg_tag or (seg := child.find(seg_tag)) is not None):
                         segs.setdefault(child.get(XML_LANG) or child.get("lang") or "", seg)
                 elif tag == note_tag:
-                    notes += (markup.text_of(child).strip(),)
+                    notes.append(markup.text_of(child).strip())
             source_lang, target_lang = pair.choose(tuple(segs))
             tags = Tags(self._name)
             source = "" if source_lang is None else tags.read(segs[source_lang])
             if has_text(source):
                 found = True
                 target = None if target_lang is None else segs[target_lang]
-                yield ids.take(unit.get("tuid")), unit, tags, source, target, notes
+                yield ids.take(unit.get("tuid")), unit, tags, source, target, tuple(notes)
             else:
                 self.passed_over += 1
         if self.passed_over and not found:
@@ -68,7 +68,7 @@ class _Walk:
 
 def read_documents(file: File, hints: Hints, progress: Progress) -> list[Document]:
     walk, segments = _Walk(file, hints, markup.stream(file, ["tu"], progress)), []
-    for segment_id, _, tags, source, target, notes in walk:
+    for segment_id, _, tags, source, target, notes in limits.counted(file.name, walk):
         text = tags.read(target)
         drafts = (Draft(DEFAULT_SYSTEM, without_layout(text)),) if has_text(text) else ()
         segments.append(Segment(segment_id, without_layout(source), drafts, notes=notes, tags=tags.markup()))
@@ -100,7 +100,7 @@ def read_memory(file: File, hints: Hints) -> list[MemoryEntry]:
     walk = _Walk(file, hints, markup.stream(file, ["tu"]))
     entries = [
         MemoryEntry(without_tags(source).strip(), translation)
-        for _, _, tags, source, target, _ in walk
+        for _, _, tags, source, target, _ in limits.counted(file.name, walk)
         if (translation := without_tags(tags.read(target)).strip())
     ]
     if not entries and walk.pair.seen:

@@ -7,12 +7,14 @@ from postedit.core.errors import InputError
 from postedit.core.segments import ColumnReading, File
 from postedit.core.tags import without_tags
 from postedit.formats.catalogue import FORMATS
+from postedit.formats.collector import collector_paused
 from postedit.formats.hints import Hints
 from postedit.formats.zips import write_zip
 
 __all__ = ["write_bilingual", "write_translation", "write_zip"]
 
 
+@collector_paused()
 def write_translation(
     name: str,
     format: str,
@@ -41,12 +43,10 @@ def write_translation(
 def write_bilingual(
     pairs: Iterable[tuple[str, str]], format: str, source_lang: str, target_lang: str
 ) -> File:
-    """Pairs of source and translation as `tmx`, or the translations alone as `txt`, one to a line."""
+    """Pairs of source and translation as `tmx`; else the translations alone as text, one to a line."""
     if format == "tmx":
         from postedit.formats.tmx import write_memory
 
         return File("translation.tmx", write_memory(pairs, source_lang, target_lang))
-    if format in ("txt", "text"):
-        lines = (re.sub(r"[\r\n]+", " ", without_tags(target)) + "\n" for _, target in pairs)
-        return File("translation.txt", "".join(lines).encode(errors="replace"))
-    raise InputError(f"a translation cannot be written as {format!r}; the formats are tmx and txt")
+    lines = (re.sub(r"[\r\n]+", " ", without_tags(target)) + "\n" for _, target in pairs)
+    return File("translation.txt", "".join(lines).encode(errors="replace"))

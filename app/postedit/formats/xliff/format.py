@@ -8,7 +8,7 @@ from operator import itemgetter
 from postedit.core.progress import Progress, silent
 from postedit.core.segments import Document, Draft, File, Segment
 from postedit.core.units import Unit
-from postedit.formats import markup
+from postedit.formats import limits, markup
 from postedit.formats.hints import Hints
 from postedit.formats.ids import UniqueIds
 from postedit.formats.inline import Tags
@@ -62,14 +62,14 @@ def _streamed(file: File, progress: Progress) -> _Walk:
 
 def read_documents(file: File, hints: Hints, progress: Progress) -> list[Document]:
     walk, segments = _streamed(file, progress), []
-    for segment_id, slot, tags, source, _ in walk:
+    for segment_id, slot, tags, source, _ in limits.counted(file.name, walk):
         target = tags.read(slot.target)
         drafts: tuple[Draft, ...] = ()
         if has_text(target):
             drafts = (Draft(slot.system, without_layout(target)),)
-        elif offers := walk.dialect.offers(slot):
+        elif slot.matches:
             offered: dict[str, str] = {}
-            for offer in offers:
+            for offer in walk.dialect.offers(slot):
                 offered.setdefault(offer.system, without_layout(tags.read(offer.target)))
             drafts = tuple(Draft(system, text) for system, text in offered.items())
         segments.append(
@@ -93,7 +93,7 @@ def read_documents(file: File, hints: Hints, progress: Progress) -> list[Documen
 
 def read_work(file: File, hints: Hints) -> list[Unit]:
     walk, units = _streamed(file, silent), list[Unit]()
-    for segment_id, slot, tags, source, _ in walk:
+    for segment_id, slot, tags, source, _ in limits.counted(file.name, walk):
         dialect, target = walk.dialect, without_layout(tags.read(slot.target))
         unit = bilingual_unit(
             file.name, segment_id, len(units) + 1, without_layout(source), target, dialect.confirmed(slot)

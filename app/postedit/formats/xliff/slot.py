@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import lru_cache
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from postedit.core.segments import DEFAULT_SYSTEM
 from postedit.formats.markup import Element
@@ -37,10 +37,10 @@ class Slot(Struct, gc=False):
     match_rate: float | None = None
     system: str = DEFAULT_SYSTEM
     """What made the target, as far as the file says."""
-    matches: Sequence[Element] = ()
+    matches: list[Element] = field(default_factory=list)
     """The elements from which its offers come."""
     state: Element | None = None
-    """Where a CAT tool keeps the segment's state, or the origin of its draft."""
+    """Where a CAT tool keeps the segment's state."""
 
 
 class Dialect(ABC):

@@ -8,6 +8,12 @@ from postedit.formats.xliff.version1 import Version1
 _SDL = "{http://sdl.com/FileTypes/SdlXliff/1.0}"
 _MQ = "{MQXliff}"
 _M = "{http://www.memsource.com/mxlf/2.0}"
+# These are asked for in every unit, so their names are put together once.
+_STATES, _INSERTED = f"{_SDL}seg-defs", f"{_MQ}insertedmatch"
+_MQ_LOCKED, _MQ_RATE, _MQ_LENGTH = (_MQ + name for name in ("locked", "percent", "maxlengthchars"))
+_M_LOCKED, _M_RATE, _M_LENGTH, _M_ORIGIN = (
+    _M + name for name in ("locked", "score", "max-len", "trans-origin")
+)
 
 
 class Trados(Version1):
@@ -20,9 +26,7 @@ class Trados(Version1):
 
     def _annotate(self, slots: list[Slot], extensions: list[Element]) -> None:
         super()._annotate(slots, extensions)
-        states = {
-            seg.get("id"): seg for part in extensions if part.tag == f"{_SDL}seg-defs" for seg in part[:]
-        }
+        states = {seg.get("id"): seg for part in extensions if part.tag == _STATES for seg in part[:]}
         for slot in slots:
             # A segment that was split has a space in its id, which only `mid` escapes.
             number = slot.source.get("mid", "").replace("_x0020_", " ")
@@ -65,24 +69,28 @@ class MemoQ(Version1):
         unit, inserted = slots[0].holder, None
         notes: tuple[str, ...] = ()
         for child in extensions:
-            if child.tag == f"{_MQ}insertedmatch":
+            if child.tag == _INSERTED:
                 inserted = child
             elif child.tag == f"{_MQ}comments":
                 notes += tuple(text_of(note).strip() for note in child if note.get("deleted") != "true")
         for slot in slots:
-            slot.locked = slot.locked or unit.get(f"{_MQ}locked") in ("locked", "true")
-            slot.match_rate = percentage(unit.get(f"{_MQ}percent"))
-            slot.max_length = slot.max_length or count(unit.get(f"{_MQ}maxlengthchars")) or None
+            slot.locked = slot.locked or unit.get(_MQ_LOCKED) in ("locked", "true")
+            if rate := unit.get(_MQ_RATE):
+                slot.match_rate = percentage(rate)
+            if length := unit.get(_MQ_LENGTH):
+                slot.max_length = slot.max_length or count(length) or None
             slot.notes += notes
         if inserted is not None and len(slots) == 1:
             origin = inserted.get("source", "")
             machine = origin.startswith("MT") or inserted.get("matchtype") == "1"
             slots[0].system = (origin.removeprefix("MT /").strip() or DEFAULT_SYSTEM) if machine else MEMORY
-            slots[0].state = inserted
+            slots[0].matches.append(inserted)
 
     def offers(self, slot: Slot) -> list[Offer]:
-        if slot.state is not None and (target := slot.state.find("{*}target")) is not None:
-            return [Offer(slot.system, target)]
+        """The match that was inserted, where there is one, is the only offer."""
+        for match in slot.matches:
+            if match.tag == _INSERTED and (target := match.find("{*}target")) is not None:
+                return [Offer(slot.system, target)]
         return super().offers(slot)
 
     def confirmed(self, slot: Slot) -> bool:
@@ -103,13 +111,15 @@ class Phrase(Version1):
     own_states = tags_in_text = True
 
     def _annotate(self, slots: list[Slot], extensions: list[Element]) -> None:
-        slot, *others = slots
-        super()._annotate(others, extensions)
+        slot = slots[0]
+        if len(slots) > 1:
+            super()._annotate(slots[1:], extensions)
         slot.state = unit = slot.holder
-        origin = unit.get(f"{_M}trans-origin")
-        slot.locked = slot.locked or unit.get(f"{_M}locked") == "true"
-        slot.match_rate = None if origin == "mt" else percentage(unit.get(f"{_M}score"), 100)
-        slot.max_length = slot.max_length or count(unit.get(f"{_M}max-len")) or None
+        origin = unit.get(_M_ORIGIN)
+        slot.locked = slot.locked or unit.get(_M_LOCKED) == "true"
+        slot.match_rate = None if origin == "mt" else percentage(unit.get(_M_RATE), 100)
+        if length := unit.get(_M_LENGTH):
+            slot.max_length = slot.max_length or count(length) or None
         slot.system = MEMORY if origin == "tm" else DEFAULT_SYSTEM
 
     def offers(self, slot: Slot) -> list[Offer]:

@@ -1,7 +1,6 @@
 """XLIFF 1.0 to 1.2."""
 
 import copy
-from collections import defaultdict
 from collections.abc import Sequence
 
 from postedit.core.segments import DEFAULT_SYSTEM
@@ -55,11 +54,10 @@ class Version1(Dialect):
             if (width := unit.get("maxwidth")) and unit.get("size-unit", "char") == "char":
                 slots[0].max_length = count(width) or None
         elif alternatives:
-            by_mark = defaultdict(list)
+            by_mark = {slot.source.get("mid"): slot for slot in slots}
             for alternative in alternatives:
-                by_mark[alternative.get("mid")].append(alternative)
-            for slot in reversed(slots):
-                slot.matches = by_mark.pop(slot.source.get("mid"), ())
+                if slot := by_mark.get(alternative.get("mid")):
+                    slot.matches.append(alternative)
         self._annotate(slots, extensions)
         return slots
 

@@ -58,7 +58,7 @@ class Version2(Dialect):
                 owner = slots[0] if len(slots) == 1 else marked.get(match.get("ref", "").rpartition("#")[2])
                 if owner is None or match.find("{*}target") is None:
                     continue
-                owner.matches = [*owner.matches, match]
+                owner.matches.append(match)
                 if match.get("type") != "mt" and (rate := percentage(match.get("similarity"))):
                     owner.match_rate = max(rate, owner.match_rate or 0)
 
