@@ -40,6 +40,14 @@ def test_a_column_takes_the_role_given(tmp_path):
     )
 
 
+def test_a_language_may_be_named_as_for_create(tmp_path):
+    variants = "".join(f'<tuv xml:lang="{code}"><seg>{code}!</seg></tuv>' for code in ("en", "fr", "de"))
+    options = "--source-lang", "German", "--target-lang", "fra"
+    assert (
+        "a.tmx,1,de!,fr!" in run(tmp_path, "a.tmx", *options, a_tmx=f"<tmx><tu>{variants}</tu></tmx>").stdout
+    )
+
+
 def test_bad_input_is_one_message_and_no_file(tmp_path):
     result = run(tmp_path, "a.csv", "-o", "out.csv", a_csv="x,y\na,b\n")
     assert (result.exit_code, result.stdout, len(result.stderr.splitlines())) == (1, "", 1)

@@ -12,10 +12,11 @@ from postedit.core.presets import Setup
 from postedit.core.progress import Progress, silent
 from postedit.core.segments import Document, File
 from postedit.core.words import count_words
-from postedit.formats.reading import Hints, read_documents, read_memory, read_terms
+from postedit.formats.reading import read_memory, read_terms
 from postedit.services import mt_fetching, naming
 from postedit.services.access import Actor, Grant, audit
 from postedit.services.credentials import new_secret
+from postedit.services.files import documents_in
 from postedit.services.workbench import Workbench
 from postedit.storage import assignments, glossary, kept, projects
 from postedit.storage.database import Transaction
@@ -59,9 +60,7 @@ class Created:
 def read(files: Sequence[File], new: NewProject, progress: Progress = silent) -> list[Document]:
     if not files:
         raise InputError("give at least one file of segments")
-    source_lang = new.source_lang and naming.clean_language(new.source_lang, "source")
-    target_lang = new.target_lang and naming.clean_language(new.target_lang, "target")
-    return read_documents(files, Hints(source_lang, target_lang, new.roles), progress)
+    return documents_in(files, new.roles, new.source_lang, new.target_lang, progress)
 
 
 def itemised(documents: Iterable[Document]) -> list[Item]:

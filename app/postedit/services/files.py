@@ -44,8 +44,12 @@ def documents_in(
     target_lang: str,
     progress: Progress = silent,
 ) -> list[Document]:
+    """The languages are as people type them, and empty where the files are to say them."""
     from postedit.formats.reading import Hints, read_documents
+    from postedit.services.naming import clean_language
 
+    source_lang = source_lang and clean_language(source_lang, "source")
+    target_lang = target_lang and clean_language(target_lang, "target")
     return read_documents(files, Hints(source_lang, target_lang, roles), progress)
 
 
