@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -10,8 +12,10 @@ from postedit.formats.markers import pair
 from postedit.formats.reading import Hints, read_work
 from tests.support.public_data import DATA, public
 from tests.support.sample_files import file, on_disk, read, texts, written, xliff, xliff2
+from tests.support.workbench import missing
 
 REAL = sorted(path.name for path in DATA.glob("xliff/*.*"))
+SCHEMAS_2 = (DATA / "xliff/schema", Path("/usr/share/php/Symfony/Component/Translation/Resources/schemas"))
 TAGGED = (
     '<trans-unit id="1"><source>A <g id="1">b <g id="2">c</g></g><x id="3"/> '
     '<bpt id="4">&lt;i></bpt>d<ept id="4">&lt;/i></ept></source></trans-unit>'
@@ -20,18 +24,29 @@ SDL = 'xmlns:sdl="http://sdl.com/FileTypes/SdlXliff/1.0"'
 
 
 class Beside(etree.Resolver):
+    """Finds the schema of the `xml:` attributes beside the one that imports it."""
+
+    def __init__(self, schema):
+        self.folder = schema.parent
+
     def resolve(self, url, public_id, context):
         if url.endswith("xml.xsd"):
-            return self.resolve_filename(str(public("xliff/schema/xml.xsd")), context)
+            return self.resolve_filename(str(self.folder / "xml.xsd"), context)
         return None
+
+
+def schema_of(version):
+    if version != "2.0":
+        return public("xliff/schema/xliff-core-1.2-transitional.xsd")
+    found = [path for folder in SCHEMAS_2 for path in folder.glob("xliff-core-2.0.xsd")]
+    return found[0] if found else missing("php-symfony-translation, which holds the schema of XLIFF 2.0,")
 
 
 def faults(data):
     root = etree.fromstring(data, etree.XMLParser(huge_tree=True))
-    name = "xliff-core-2.0.xsd" if root.get("version") == "2.0" else "xliff-core-1.2-transitional.xsd"
-    parser = etree.XMLParser()
-    parser.resolvers.add(Beside())
-    schema = etree.XMLSchema(etree.parse(public(f"xliff/schema/{name}"), parser))
+    path, parser = schema_of(root.get("version")), etree.XMLParser()
+    parser.resolvers.add(Beside(path))
+    schema = etree.XMLSchema(etree.parse(path, parser))
     schema.validate(root)
     return {error.message for error in schema.error_log}
 
@@ -187,6 +202,30 @@ def test_xliff_2_gets_a_target_a_state_and_a_language():
     assert target(returned) == '<sc id="1"/>B<ec startRef="1"/><cp hex="0007"/>'
     assert b'trgLang="de"' in returned.data
     assert b'<segment state="translated">' in returned.data
+
+
+def test_a_written_xliff_2_file_is_valid_and_the_schema_would_tell():
+    source = '<source>A <pc id="1">b</pc><ph id="2"/></source>'
+    document = read(xliff2(f'<unit id="u"><segment>{source}</segment></unit>'))
+    data = written(document, {"u": "⟦2/⟧\a⟦/1⟧"}).data
+    assert not faults(data)
+    assert faults(data.replace(b'"translated"', b'"done"'))
+
+
+def test_finished_work_has_the_languages_of_its_own_part():
+    unit = "<trans-unit><source>A</source><target>B</target><alt-trans><target>C</target></alt-trans></trans-unit>"
+    parts = (
+        f'<file source-language="en" target-language="{code}"><body>{unit}</body></file>'
+        for code in ("de", "fr", "de")
+    )
+    work = read_work([file("t.xlf", f"<xliff>{''.join(parts)}</xliff>")])
+    assert [unit.target_lang for unit in work] == ["de", "fr", "de"]
+
+
+def test_nested_groups_hand_their_lock_down_all_through_a_long_file():
+    group = '<group translate="{}"><group><trans-unit><source>A</source></trans-unit></group></group>'
+    document = read(xliff((group.format("no") + group.format("yes")) * 2000))
+    assert [segment.locked for segment in document.segments] == [True, False] * 2000
 
 
 @pytest.mark.parametrize("encoding", ["utf-16", "windows-1252"])
