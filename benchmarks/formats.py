@@ -9,10 +9,12 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
+from statistics import median
 
 from benchmarks.harness import Result, command, seconds
 from postedit.core.segments import File
 from postedit.core.tables import Column, Table
+from postedit.formats import markup
 from postedit.formats.event_table import EVENT_COLUMNS
 from postedit.formats.reading import read_documents
 from postedit.formats.table_output import table_chunks
@@ -70,6 +72,16 @@ def toolkit_read(format: str, data: bytes) -> list[tuple]:
     ]
 
 
+def toolkit_read_with_tags(data: bytes) -> list[tuple]:
+    """XLIFF with the inline tags, and the offers where there is no target, as postedit delivers them."""
+    return [
+        (unit.getid(), unit.rich_source, target, offers, unit.getnotes(), unit.istranslatable())
+        for unit in _toolkit_store("xliff", data).units
+        for target in [unit.rich_target]
+        for offers in [() if target[0].sub else unit.getalttrans()]
+    ]
+
+
 def _toolkit_write(format: str, data: bytes) -> bytes:
     store = _toolkit_store(format, data)
     for unit in store.units:
@@ -77,29 +89,47 @@ def _toolkit_write(format: str, data: bytes) -> bytes:
     return bytes(store)
 
 
-def _against_toolkit(feature: str, count: int, ours: Callable, peer: Callable, has_goal: bool) -> Result:
-    repeats = 5 if count <= 10_000 else 1
-    mine, theirs = seconds(ours, repeats), seconds(peer, repeats)
-    goal, met = ("twice translate-toolkit", theirs >= 2 * mine) if has_goal else ("", None)
-    compared = f"translate-toolkit {theirs:.2f} s, {theirs / mine:.1f}×"
-    return Result(feature, "Python", f"{count:,} segments", f"{mine:.2f} s", compared, goal, met)
+def _against_toolkit(
+    feature: str, count: int, ours: Callable, peer: Callable, floor: Callable | None = None
+) -> Result:
+    """The sides take turns. `floor` is the part of our work that libxml2 does."""
+    works = [ours, peer, *filter(None, [floor])]
+    turns = [[seconds(work) for work in works] for _ in range(7 if count <= 10_000 else 3)]
+    mine, theirs, *parsing = map(median, zip(*turns, strict=True))
+    own = f"{mine:.3f} s" + "".join(f", of which libxml2 {time:.3f} s" for time in parsing)
+    compared = f"translate-toolkit {theirs:.3f} s, {theirs / mine:.1f}×"
+    size = f"{count:,} segments"
+    return Result(feature, "Python", size, own, compared, "twice translate-toolkit", theirs >= 2 * mine)
 
 
-def _reading(sizes: tuple[int, int]) -> Iterator[Result]:
+def _reading(name: str, format: str, file: File, count: int) -> Iterator[Result]:
+    def parse() -> None:
+        deque(markup.stream(file, ["tu", "trans-unit"]), 0)
+
+    ours = partial(read_documents, [file])
+    yield _against_toolkit(f"Read {name}", count, ours, partial(toolkit_read, format, file.data), parse)
+    # In TMX, translate-toolkit has no way to give the tags.
+    if format == "xliff" and count <= 10_000:
+        peer = partial(toolkit_read_with_tags, file.data)
+        yield _against_toolkit(f"Read {name}, both sides with tags and offers", count, ours, peer)
+
+
+def _plain_files(sizes: tuple[int, int]) -> Iterator[Result]:
     for format in ("xliff", "tmx"):
         for count in sizes:
-            file = sample(format, count)
-            ours, peer = partial(read_documents, [file]), partial(toolkit_read, format, file.data)
-            yield _against_toolkit(f"Read {format.upper()}", count, ours, peer, True)
+            yield from _reading(format.upper(), format, file := sample(format, count), count)
         translations = dict.fromkeys(map(str, range(1, count + 1)), "Übersetzt.")
-        ours = partial(write_translation, file.name, format, file, translations, "en", "de")
         yield _against_toolkit(
-            f"Write {format.upper()} back", count, ours, partial(_toolkit_write, format, file.data), False
+            f"Write {format.upper()} back",
+            count,
+            partial(write_translation, file.name, format, file, translations, "en", "de"),
+            partial(_toolkit_write, format, file.data),
+            lambda file=file: markup.serialise(markup.parse(file), file),
         )
 
 
-def _reading_real_files(count: int) -> Iterator[Result]:
-    """Files from CAT tools, with their units repeated. The peer leaves out their states, tags and offers."""
+def _real_files(count: int) -> Iterator[Result]:
+    """Files from CAT tools, with their units repeated. The peer gives a Trados paragraph as one unit."""
     for name in (
         "xliff/MQ-12-Test01.xlf",
         "xliff/piazza.sdlxliff",
@@ -112,9 +142,8 @@ def _reading_real_files(count: int) -> Iterator[Result]:
         body, end, tail = rest.partition(b"</body>")
         each = len(read_documents([File(name, head + start + rest)])[0].segments)
         file = File(name, head + start + body * (count // each) + end + tail)
-        peer = partial(toolkit_read, "tmx" if name.endswith("tmx") else "xliff", file.data)
-        yield _against_toolkit(
-            f"Read {Path(name).name}", count // each * each, partial(read_documents, [file]), peer, True
+        yield from _reading(
+            Path(name).name, "tmx" if name.endswith("tmx") else "xliff", file, count // each * each
         )
 
 
@@ -175,7 +204,7 @@ def _exports(count: int) -> Iterator[Result]:
 
 
 def run(quick: bool) -> Iterator[Result]:
-    yield from _reading((1000, 10_000) if quick else (10_000, 100_000))
-    yield from _reading_real_files(2000 if quick else 10_000)
+    yield from _plain_files((1000, 10_000) if quick else (10_000, 100_000))
+    yield from _real_files(2000 if quick else 10_000)
     yield from _commands((2000, 20_000) if quick else (100_000, 1_000_000))
     yield from _exports(200_000 if quick else 2_000_000)

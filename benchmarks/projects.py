@@ -8,6 +8,7 @@ from pathlib import Path
 
 import httpx2
 
+from benchmarks.formats import sample
 from benchmarks.harness import Result, command, seconds
 from postedit.core.segments import File
 from postedit.services import importing, unit_measures
@@ -55,8 +56,9 @@ def client_of(server: Server, user: User) -> httpx2.Client:
     return httpx2.Client(base_url=server.url, headers=headers, cookies={COOKIE: user.session}, timeout=600)
 
 
-def setting_up(folder: Path, count: int) -> Iterator[Result]:
-    file, size = table(count), f"{count:,} segments, two translators"
+def setting_up(folder: Path, format: str, count: int) -> Iterator[Result]:
+    file = table(count) if format == "csv" else sample(format, count)
+    size = f"{count:,} segments of {format}, two translators"
     goal = "10 s, 500 MB" if count == 100_000 else ""
 
     def result(interface: str, elapsed: float, peak: float | None) -> Result:
@@ -135,8 +137,9 @@ def lists(folder: Path, projects: int, units: int) -> Iterator[Result]:
 
 
 def run(quick: bool) -> Iterator[Result]:
-    for count in (10_000,) if quick else (10_000, 100_000):
+    large = [] if quick else [(format, 100_000) for format in ("csv", "xlsx", "xliff", "tmx")]
+    for format, count in [("csv", 10_000), *large]:
         with tempfile.TemporaryDirectory() as folder:
-            yield from setting_up(Path(folder), count)
+            yield from setting_up(Path(folder), format, count)
     with tempfile.TemporaryDirectory() as folder:
         yield from lists(Path(folder), *((100, 10_000) if quick else (1000, 100_000)))
