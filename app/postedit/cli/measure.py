@@ -1,8 +1,5 @@
 """`postedit measure`."""
 
-import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import click
@@ -12,17 +9,7 @@ from postedit.cli.measure_options import measure_options
 from postedit.cli.streams import output_option, progress_bar, write_table
 from postedit.core.options import MeasureOptions
 from postedit.core.segments import File
-
-
-@contextmanager
-def _uncollected() -> Iterator[None]:
-    """Measuring makes no reference cycles, and looking for them takes a sixth of the command's time."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.enable()
+from postedit.formats.collector import collector_paused
 
 
 @click.command("measure")
@@ -30,7 +17,7 @@ def _uncollected() -> Iterator[None]:
 @click.option("--source-lang", default="", metavar="L", help="The language of the source, such as en.")
 @measure_options
 @output_option
-@_uncollected()
+@collector_paused()
 def command(
     files: list[File], roles: dict[str, str], source_lang: str, options: MeasureOptions, output: Path | None
 ) -> None:
