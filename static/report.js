@@ -26,9 +26,11 @@ function setUpChart(holder) {
   if (!chart || !canvas) return;
   const views = chart.kind === "heat" ? distinct(chart.rows, 0) : [];
   const picker = document.createElement("select");
+  const fitting = () => Math.max(NARROWEST_CHART, Math.min(WIDEST_CHART, canvas.clientWidth));
+  let width = 0;
   const show = () => {
     const rows = views.length > 1 ? chart.rows.filter((row) => row[0] === picker.value) : chart.rows;
-    const width = Math.max(NARROWEST_CHART, Math.min(WIDEST_CHART, canvas.clientWidth));
+    width = fitting();
     canvas.replaceChildren(draw({ ...chart, rows }, data.systems, width));
   };
   if (views.length > 1) {
@@ -38,6 +40,7 @@ function setUpChart(holder) {
     canvas.before(picker);
   }
   show();
+  addEventListener("resize", () => fitting() !== width && show());
   holder.querySelector("[data-download]")?.addEventListener("click", () => {
     save(`${id}.svg`, new XMLSerializer().serializeToString(canvas.children[0] ?? canvas));
   });

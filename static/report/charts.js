@@ -5,10 +5,11 @@ import * as Plot from "@observablehq/plot";
 /** @typedef {(name: string) => string} Colours */
 /** @typedef {Plot.PlotOptions & {series?: string[]}} Drawing */
 
-// Okabe and Ito's colours, and the ends of ColorBrewer's RdBu: both hold up under every kind of colour blindness.
+// Okabe and Ito's colours, and ColorBrewer's Blues: both hold up under every kind of colour blindness.
+// Steps only grow darker, since a high answer is good for one question and bad for another.
 const CATEGORIES = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#8a8a8a", "#f0e442"];
 const STEPS = Plot.scale({
-  color: { type: "linear", range: ["#ca0020", "#f4a582", "#92c5de", "#0571b0"], domain: [0, 1] },
+  color: { type: "linear", range: ["#c6dbef", "#6baed6", "#2171b5", "#08458b"], domain: [0, 1] },
 });
 const DASHES = ["", "7 3", "2 3", "9 3 2 3"];
 const FONT_SIZE = 12;
@@ -56,9 +57,9 @@ function planeLayout(chart) {
     height: chart.kind === "effect" ? 240 : 300,
     marginTop: 12,
     marginBottom: 42,
-    marginLeft: 50,
+    marginLeft: 58,
     x: { label: chart.x, labelAnchor: "center", labelOffset: 36, labelArrow: false },
-    y: { label: chart.y, grid: true, nice: true, labelArrow: false, labelAnchor: "center", labelOffset: 46 },
+    y: { label: chart.y, grid: true, nice: true, labelArrow: false, labelAnchor: "center", labelOffset: 54 },
   };
 }
 
@@ -115,7 +116,7 @@ const KINDS = {
     y: { ...planeLayout(chart).y, type: "sqrt", label: `${chart.y} (square-root scale)` },
     series: distinct(chart.rows, 0).sort(),
     marks: [
-      Plot.dot(chart.rows, { x: "1", y: "2", r: 2.2, fill: (row) => colour(row[0]), fillOpacity: 0.55 }),
+      Plot.dot(chart.rows, { x: "1", y: "2", r: chart.rows.length < 300 ? 3.5 : 2.2, fill: (row) => colour(row[0]), fillOpacity: 0.65 }),
     ],
   }),
   effect: (chart, colour) => ({

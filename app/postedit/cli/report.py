@@ -124,6 +124,8 @@ def command(
         raise click.UsageError("Name either files or a project with --project.")
     if project is not None and options != MeasureOptions():
         raise click.UsageError("A project is measured by its own settings; change them there.")
+    if project is not None and (roles or source_lang):
+        raise click.UsageError("--column and --source-lang are for files; a project has its own.")
     report_options = ReportOptions(**chosen)
     # Imports and rows make many objects and few cycles; looking for cycles would take a sixth of the time.
     gc.set_threshold(500_000)

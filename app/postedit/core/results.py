@@ -163,6 +163,10 @@ class Report:
     remarks: Sequence[str] = ()
     """How the input was understood."""
 
+    @property
+    def answer(self) -> str:
+        return " ".join(self.sections[0].sentences)
+
     def table(self, table_id: str) -> ResultTable:
         return {table.id: table for section in self.sections for table in section.tables}[table_id]
 

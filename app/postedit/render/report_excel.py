@@ -1,6 +1,7 @@
 """The report as a workbook with a sheet for each section. Numbers are stored whole and only shown rounded."""
 
 import io
+import re
 from functools import cache
 from typing import Any
 
@@ -11,13 +12,14 @@ from postedit.core.tables import Cell
 
 _CELL_CHARACTERS = 16_000
 """Excel's limit is 32,767 UTF-16 units."""
+_NAME_CHARACTERS = 31
 _TEXT_COLUMNS = 8
 _CHARACTERS_A_LINE = 125
 
 
 class _Sheet:
     def __init__(self, workbook: Any, title: str) -> None:
-        self._sheet = workbook.add_worksheet(title)
+        self._sheet = workbook.add_worksheet(re.sub(r"[][:*?/\\]", "", title)[:_NAME_CHARACTERS])
         self._sheet.set_column(0, 0, 30)
         self._sheet.set_column(1, 40, 15)
         self._format = cache(lambda **properties: workbook.add_format(properties))

@@ -33,7 +33,7 @@ def _section(section: Section) -> dict[str, object]:
 def report_json(report: Report) -> bytes:
     document = {
         "title": report.title,
-        "answer": " ".join(report.sections[0].sentences),
+        "answer": report.answer,
         "scope": report.scope,
         "signature": report.signature,
         "sections": list(map(_section, report.sections)),

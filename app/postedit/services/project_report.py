@@ -17,7 +17,7 @@ from postedit.services import access, jobs, results
 from postedit.services.access import Actor, Grant
 from postedit.services.report_output import renderer
 from postedit.services.workbench import Workbench, open_workbench
-from postedit.storage import assignments
+from postedit.storage import assignments, references
 from postedit.storage.models.jobs import Job
 
 JOB = "report"
@@ -43,12 +43,15 @@ def report_project(
     # Imported here, so that the web server never loads polars and scipy for work that its worker does.
     from postedit.analysis.report.building import build_report
     from postedit.analysis.report.study import Context
-    from postedit.services.report_input import frame_of
+    from postedit.services.report_input import frame_of, with_references
 
     measures = frame_of(results.fresh_measures(bench, grant, progress, unit_ids=True))
     project = access.grant(bench, grant.actor, grant.project.id).project
     with bench.db.read() as tx:
         responses = {grant.name_of(each): each.answers for each in assignments.of_project(tx, project.id)}
+        if measures["reference"].count():
+            known = references.of_units(tx, project.id)
+            measures = with_references(measures, (known.get(unit, ()) for unit in measures["unit_id"]))
     context = Context(
         f"Report on {project.name}{' (simulated)' * project.simulated}",
         project.options,

@@ -1,7 +1,8 @@
 """Logs, texts and plain tables as one frame of measures, with no database."""
 
+import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import PurePosixPath
@@ -27,6 +28,8 @@ _BATCH = 5000
 _FILE = "file"
 """A label that holds the name of each table's file, and can be given a role like a column."""
 _TEXTS = ("source", "mt", "post_edit", "reference")
+_REFERENCE = re.compile(r"reference( \([0-9]+\))?")
+"""`read_measures` numbers the columns of further references."""
 _IDENTITY, _SIZES = ([measure.column.name for measure in family.measures] for family in (IDENTITY, SIZE))
 _ANSWERS = {
     "effort": "answer_effort",
@@ -50,6 +53,11 @@ def frame_of(table: Table) -> pl.DataFrame:
     while batch := list(islice(rows, _BATCH)):
         parts.append(pl.DataFrame(batch, schema, orient="row"))
     return pl.concat(parts, rechunk=True)
+
+
+def with_references(frame: pl.DataFrame, references: Iterable[Sequence[str]]) -> pl.DataFrame:
+    """A table of measures has each unit's first reference, and the report takes a list of all."""
+    return frame.with_columns(reference=pl.Series(list(map(list, references)), dtype=pl.List(pl.String)))
 
 
 def read_input(
@@ -82,7 +90,9 @@ def read_input(
             [m for m, found in zip(members, tables, strict=True) if not found] if any(tables) else [file]
         )
     if others:
-        frame = _as_answers(frame_of(measure_all(_work(others, hints), options, progress)))
+        units = _work(others, hints)
+        frame = _as_answers(frame_of(measure_all(units, options, progress)))
+        frame = with_references(frame, [unit.references for unit in units])
         stem = pl.col("document").str.replace(r"\.\w+$", "")
         frames.append(frame if by_file == _FILE else frame.with_columns(stem.alias(by_file)))
     measures = pl.concat(frames, how="diagonal_relaxed", rechunk=True)
@@ -162,6 +172,9 @@ def _with_text_measures(
 ) -> tuple[pl.DataFrame, list[str]]:
     """Add what the table's texts can give, and name the columns that this replaces."""
     frame = _without_blanks(frame)
+    if references := [name for name in frame.columns if _REFERENCE.fullmatch(name)]:
+        listed = pl.concat_list(references).list.filter(pl.element().str.strip_chars() != "")
+        frame = frame.with_columns(reference=listed).drop(references[1:])
     if "signature" in frame.columns or not set(_TEXTS).intersection(frame.columns):
         return frame, []
     needed = (*_TEXTS, "system", "mode", "target_lang")
@@ -178,10 +191,10 @@ def _with_text_measures(
             source=source,
             mt=mt,
             post_edit=edit,
-            references=(reference,) if reference else (),
+            references=tuple(references or ()),
             target_lang=language or "",
         )
-        for source, mt, edit, reference, system, mode, language in given.rows()
+        for source, mt, edit, references, system, mode, language in given.rows()
     ]
     measured = frame_of(measure_all(units, options, progress)).drop(
         *_IDENTITY, *set(_SIZES).intersection(frame.columns)

@@ -16,7 +16,7 @@ def report(run: Run) -> Outcome:
         grant = run.grant()
         grant = replace(grant, pseudonymous=grant.pseudonymous or order.pseudonymous)
         made = project_report.report_project(run.bench, grant, order.options, run.progress)
-    result = {"answer": " ".join(made.sections[0].sentences), "report": f"/api/reports/{run.job.id}"}
+    result = {"answer": made.answer, "report": f"/api/reports/{run.job.id}"}
     page = f"{order.page or '/reports/'}{run.job.id}"
     return Outcome(result, page, [project_report.packed(made)])
 

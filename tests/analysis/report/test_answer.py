@@ -4,10 +4,6 @@ import pytest
 from tests.support.reports import as_csv, column, report_on, report_on_text, simulated_rows
 
 
-def answer(report):
-    return " ".join(report.sections[0].sentences)
-
-
 def timed(paces, segments=100):
     """`paces` gives the seconds a word for each translator and system."""
     noise = np.random.default_rng(1)
@@ -24,20 +20,22 @@ def test_a_clear_winner_is_named_with_its_margin_and_its_saving():
     assert sentences[0] == "good is the best system, going by time."
     assert "less time than poor (95 % interval" in sentences[1]
     assert "less time than translating from scratch" in sentences[2]
-    assert "On mean rating, good also leads, clearly" in sentences[4]
+    assert "On mean rating, good is also clearly ahead of poor" in sentences[4]
 
 
 def test_many_segments_do_not_make_up_for_translators_who_disagree():
     paces = {("T1", "A"): 2, ("T1", "B"): 4, ("T2", "A"): 3, ("T2", "B"): 2.7, ("T3", "A"): 3, ("T3", "B"): 3}
     report = report_on(timed(paces))
     assert column(report, "time_tests", "p")[0] < 1e-10
-    assert answer(report).startswith("A leads on time, but the data cannot tell it from B.")
+    assert report.answer.startswith("No system is clearly the best: on time, the data cannot tell A from B.")
 
 
 def test_a_system_with_its_own_translator_is_not_called_the_best():
     report = report_on(timed({("T1", "A"): 2, ("T2", "B"): 4}))
-    assert answer(report).startswith("A leads on time, but that may be the translator and not the system.")
-    assert "interval" not in answer(report)
+    assert report.answer.startswith(
+        "No system is clearly the best: a difference in time may be the translator"
+    )
+    assert "interval" not in report.answer
     assert "translator is left out" in report.section("models").sentences[0]
     assert column(report, "seconds_per_word_model_variances", "term") == ["segment", "residual"]
 
@@ -53,17 +51,36 @@ def test_the_system_that_everyone_is_faster_with_wins_though_the_slow_translator
 @pytest.mark.parametrize(("pace", "word"), [(2, "faster"), (6, "slower")])
 def test_one_system_is_set_against_translating_from_scratch(pace, word):
     report = report_on(timed({("T1", "MT"): pace, ("T1", "from scratch"): 4}))
-    assert answer(report).startswith(f"Post-editing MT is {word} than translating from scratch.")
-    assert "This rests on one translator" in answer(report)
+    assert report.answer.startswith(f"Post-editing is {word} than translating from scratch.")
+    assert "This rests on one translator" in report.answer
 
 
 def test_equal_systems_are_level():
-    assert answer(report_on({"system": ["A", "B"] * 3, "rating_given": [3] * 6})).startswith(
+    assert report_on({"system": ["A", "B"] * 3, "rating_given": [3] * 6}).answer.startswith(
         "A and B are level"
     )
 
 
 def test_systems_that_were_tried_on_different_texts_get_a_caution():
     rows = timed({("T1", "A"): 2, ("T1", "B"): 4})
-    assert "equal difficulty" not in answer(report_on(rows))
-    assert "equal difficulty" in answer(report_on([row | {"document": row["system"]} for row in rows]))
+    assert "equal difficulty" not in report_on(rows).answer
+    assert "equal difficulty" in report_on([row | {"document": row["system"]} for row in rows]).answer
+
+
+def test_a_near_tie_names_no_leader_but_rules_out_the_system_that_is_clearly_worse():
+    paces = {(who, system): pace for who in "PQRS" for system, pace in (("A", 2), ("B", 2.01), ("C", 4))}
+    verdict, margin, *_ = report_on(timed(paces)).sections[0].sentences
+    assert verdict.startswith("No system is clearly the best: on time, the data cannot tell")
+    assert "C" not in verdict
+    assert margin.endswith("is clearly ahead of C.")
+
+
+def test_scores_that_would_be_rounded_to_the_same_get_more_decimals():
+    report = report_on({"system": ["A", "A", "B", "B"], "hter": [0.1, 0.3002, 0.1, 0.3008]})
+    assert "0.2001 for A and 0.2004 for B" in report.answer
+
+
+def test_the_answer_doubts_times_that_are_too_short_for_reading():
+    slow, hasty = (timed({("T1", "A"): 2, ("T1", "B"): pace}) for pace in (3, 0.05))
+    assert "Doubt" not in report_on(slow).answer
+    assert "Doubt these times: 50.0\u202f% of the units" in report_on(hasty).answer

@@ -24,7 +24,10 @@ def test_anirudh_and_murthys_ratings_give_their_means_and_t_values():
     assert column(report, "rating_given_by_system", "count_2") == [56, 44, 50]
     assert column(report, "rating_given_tests", "t")[:2] == pytest.approx([-2.723, -3.407], abs=5e-4)
     assert column(report, "rating_given_tests", "df") == [198] * 3
-    assert report.sections[0].sentences[0] == "C leads on mean rating, but the data cannot tell it from B."
+    assert (
+        report.sections[0].sentences[0]
+        == "No system is clearly the best: on mean rating, the data cannot tell C from B."
+    )
 
 
 def test_anirudh_and_murthys_minutes_give_their_savings():

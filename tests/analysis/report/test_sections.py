@@ -1,10 +1,13 @@
 import pytest
 from scipy import stats
 
+from postedit.analysis.report import sections
+from postedit.analysis.report.building import SECTIONS
 from postedit.analysis.report.outcomes import outcome
 from postedit.analysis.report.study import Context
 from postedit.core.options import MeasureOptions
 from postedit.core.questions import COMMENT, EFFORT, Question
+from postedit.services.report_output import renderer
 from tests.support.reports import as_csv, column, report_on, report_on_text, simulated_rows
 
 
@@ -183,3 +186,13 @@ def test_doubtful_units_are_pointed_out():
 def test_a_section_without_its_data_says_what_it_needs():
     sections = report_on({"system": ["A"]}).sections[1:-2]
     assert all(section.needs and not section.tables for section in sections)
+
+
+def test_a_new_section_is_one_module_and_one_line(monkeypatch, tmp_path):
+    (tmp_path / "counting.py").write_text("def blocks(study):\n    yield f'{study.units.height} units.'\n")
+    monkeypatch.setattr(sections, "__path__", [*sections.__path__, str(tmp_path)])
+    monkeypatch.setitem(SECTIONS, "counting", "Counting: how many units are there in all?")
+    report = report_on({"rating_given": [1, 2]})
+    assert report.section("counting").sentences == ["2 units."]
+    assert b"2 units." in renderer("html")(report)
+    assert all(renderer(format)(report) for format in ("xlsx", "json", "tex"))

@@ -6,13 +6,11 @@ from dataclasses import dataclass
 import polars as pl
 
 from postedit.analysis.report import headings as h
-from postedit.analysis.report.study import MOST_GROUPS, floats, groups, reading_order
+from postedit.analysis.report.study import MOST_GROUPS, MOST_STEPS, floats, groups, reading_order
 from postedit.analysis.statistics import means
 from postedit.core.questions import Question
 from postedit.core.results import Chart, Heading, ResultTable
 from postedit.core.tables import Cell
-
-_MOST_STEPS = 11
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +64,7 @@ def steps_of(answers: pl.Series, question: Question | None) -> list[float]:
     if question:
         declared = pl.Series([choice.value for choice in question.choices]).cast(pl.Float64, strict=False)
         values |= set(declared.drop_nulls())
-    return sorted(values) if len(values) <= _MOST_STEPS and all(map(float.is_integer, values)) else []
+    return sorted(values) if len(values) <= MOST_STEPS and all(map(float.is_integer, values)) else []
 
 
 def choice_counts(answers: pl.Series, question: Question | None) -> list[tuple[str, int, float]]:

@@ -1,30 +1,13 @@
 """Put the report together. A new section is one module in `sections` and one line in `SECTIONS`."""
 
-from collections.abc import Callable, Iterable
 from dataclasses import replace
+from importlib import import_module
 
 import polars as pl
 
 from postedit.analysis.report.columns import UNNAMED, completed
 from postedit.analysis.report.options import OUTCOMES, ReportOptions
 from postedit.analysis.report.outcomes import with_outcomes
-from postedit.analysis.report.sections import (
-    answer,
-    correlations,
-    edits,
-    effort,
-    marks,
-    methods,
-    models,
-    post_editors,
-    productivity,
-    quality,
-    questionnaire,
-    raters,
-    ratings,
-    references,
-    suites,
-)
 from postedit.analysis.report.selection import select
 from postedit.analysis.report.study import Context, Study, grouping_labels, reading_order
 from postedit.analysis.report.texts import excerpts_of
@@ -33,23 +16,24 @@ from postedit.core.progress import Progress, silent
 from postedit.core.results import Block, Need, Report, ResultTable, Section
 from postedit.version import __version__
 
-SECTIONS: dict[str, tuple[str, Callable[[Study], Iterable[Block]]]] = {
-    "answer": ("The answer", answer.blocks),
-    "ratings": ("Post-editability", ratings.blocks),
-    "effort": ("Effort", effort.blocks),
-    "productivity": ("Productivity", productivity.blocks),
-    "raters": ("Agreement on ratings", raters.blocks),
-    "post_editors": ("Agreement on post-edits", post_editors.blocks),
-    "correlations": ("Which measure tracks effort", correlations.blocks),
-    "models": ("Mixed models", models.blocks),
-    "edits": ("What was edited", edits.blocks),
-    "marks": ("What marks raw MT", marks.blocks),
-    "references": ("Against references", references.blocks),
-    "suites": ("Test suites", suites.blocks),
-    "questionnaire": ("Questionnaires", questionnaire.blocks),
-    "quality": ("Data quality", quality.blocks),
-    "methods": ("Methods", methods.blocks),
+SECTIONS = {
+    "answer": "The answer",
+    "ratings": "Post-editability",
+    "effort": "Effort",
+    "productivity": "Productivity",
+    "raters": "Agreement on ratings",
+    "post_editors": "Agreement on post-edits",
+    "correlations": "Which measure tracks effort",
+    "models": "Mixed models",
+    "edits": "What was edited",
+    "marks": "What marks raw MT",
+    "references": "Against references",
+    "suites": "Test suites",
+    "questionnaire": "Questionnaires",
+    "quality": "Data quality",
+    "methods": "Methods",
 }
+"""The title of each module of `sections`."""
 _MOST_CHOICES = 2000
 _MOST_EXCERPTS_A_TABLE = 1000
 
@@ -62,10 +46,11 @@ def build_report(
     frame = with_outcomes(completed(measures, options))
     study = Study(select(frame, options), options, context)
     built = []
-    for done, (name, (title, blocks)) in enumerate(SECTIONS.items(), 1):
-        if not study.units.is_empty() or blocks is quality.blocks:
-            built.append(Section(name, title, list(map(_bounded, blocks(study)))))
-        elif blocks is answer.blocks:
+    for done, (name, title) in enumerate(SECTIONS.items(), 1):
+        if not study.units.is_empty() or name == "quality":
+            blocks = import_module(f"{__package__}.sections.{name}").blocks(study)
+            built.append(Section(name, title, list(map(_bounded, blocks))))
+        elif name == "answer":
             built.append(Section(name, title, _nothing(study)))
         progress(done, len(SECTIONS))
     opened = {row for section in built for table in section.tables for rows in table.excerpts for row in rows}

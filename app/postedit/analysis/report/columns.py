@@ -16,7 +16,7 @@ TYPES: dict[str, type[pl.DataType]] = {
 }
 """Every other column is a label, or the answers to a question."""
 
-_RATES = {
+RATES = {
     "seconds_per_word": (pl.col("time_ms") / 1000, "source_words"),
     "seconds_per_target_word": (pl.col("time_ms") / 1000, "post_edit_words"),
     "keys_per_word": (pl.col("keystrokes"), "source_words"),
@@ -28,7 +28,8 @@ _RATES = {
     "grammar_rate": (pl.col("errors_inflection"), "source_words"),
     "order_rate": (pl.col("errors_reordering"), "source_words"),
 }
-_OF_EDITING = ("time_ms", "keystrokes", "pause_count", "pause_ms", "average_pause_ratio", "edited", *_RATES)
+"""The amount and the size that each is the ratio of."""
+_OF_EDITING = ("time_ms", "keystrokes", "pause_count", "pause_ms", "average_pause_ratio", "edited", *RATES)
 """Measures that say nothing of a unit that was only rated."""
 _SUITE_LABELS = {"errortype": "error_type", "intendedcorrection": "intended_correction"}
 
@@ -38,6 +39,7 @@ def completed(frame: pl.DataFrame, options: ReportOptions) -> pl.DataFrame:
 
     `_row`, `_translator` and `_segment` number the units, translators and segments. `_work_ms` is the
     time with that of rating first. `_size` is the source words, or 1 where no unit has any.
+    `reference` may come as a list of texts. It leaves as the first, and `_references` has them all.
     """
     for name in frame.columns:
         usual = _SUITE_LABELS.get("".join(filter(str.isalpha, name.lower())), name)
@@ -45,6 +47,8 @@ def completed(frame: pl.DataFrame, options: ReportOptions) -> pl.DataFrame:
         usual = f"label {name}" if name.startswith(("_", "^", "*")) else usual
         if usual not in frame.columns:
             frame = frame.rename({name: usual})
+    references = _references(frame)
+    frame = frame.with_columns(reference=references.list.first())
     types = dict.fromkeys((*frame.columns, "error_type"), pl.String) | TYPES
     frame = frame.with_row_index("_row").with_columns(
         (pl.col(name) if name in frame.columns else pl.lit(None)).cast(kind).alias(name)
@@ -72,16 +76,23 @@ def completed(frame: pl.DataFrame, options: ReportOptions) -> pl.DataFrame:
         segment_id=pl.col("segment_id").fill_null((pl.col("_row") + 1).cast(pl.String)),
     ).with_columns(
         pl.coalesce(name, pl.when(pl.col(size) > 0).then(amount / pl.col(size)))
-        for name, (amount, size) in _RATES.items()
+        for name, (amount, size) in RATES.items()
     )
     time_ms = pl.coalesce("time_ms", pl.col("seconds_per_word") * pl.col("source_words") * 1000)
     return frame.with_columns(
         _translator=_numbered(["translator"]),
         _segment=_segments(frame),
+        _references=references,
         _work_ms=time_ms + rating_ms,
         _size=pl.col("source_words") if frame["source_words"].count() else pl.lit(1.0),
         edited=pl.coalesce("edited", pl.col("hter") > 0),
     )
+
+
+def _references(frame: pl.DataFrame) -> pl.Series:
+    given = frame.get_column("reference", default=pl.repeat(None, frame.height, eager=True))
+    texts = given if given.dtype == pl.List else given.cast(pl.String).reshape((-1, 1)).arr.to_list()
+    return texts.cast(pl.List(pl.String)).list.filter(pl.element().str.strip_chars() != "")
 
 
 def _numbered(names: Sequence[str]) -> pl.Expr:

@@ -8,11 +8,10 @@ from itertools import combinations
 import polars as pl
 
 from postedit.analysis.report.study import MOST_GROUPS, Study, codes, floats, groups
+from postedit.analysis.statistics import LEVEL
 from postedit.analysis.statistics.contrast import Condition, Contrast, contrast
 from postedit.analysis.statistics.means import holm
 from postedit.core.segments import FROM_SCRATCH
-
-LEVEL = 0.05
 
 
 @dataclass(frozen=True, slots=True)

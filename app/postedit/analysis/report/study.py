@@ -19,7 +19,9 @@ from postedit.core.segments import FROM_SCRATCH
 
 MOST_GROUPS = 30
 """Of systems, translators or a label's values, in a chart or a table of pairs."""
-MOST_LABELS = 6
+MOST_STEPS = 11
+"""Answers with more different values are a fine scale, not steps."""
+_MOST_LABELS = 6
 _MOST_NUMBERED_GROUPS = 6
 
 _NAMES = {
@@ -72,6 +74,11 @@ class Study:
         """The units that had MT."""
         return self.units.filter(pl.col("system") != FROM_SCRATCH)
 
+    @cached_property
+    def edited_texts(self) -> pl.DataFrame:
+        """The units with MT and its post-edit. One that was only rated keeps the MT as its text, and is none."""
+        return self.post_edits.drop_nulls(["mt", "post_edit"]).filter(pl.col("mode").ne_missing("rate"))
+
     def has(self, *names: str) -> bool:
         return not self.units.select(names).drop_nulls().is_empty()
 
@@ -82,7 +89,7 @@ class Study:
 
     @cached_property
     def labels(self) -> list[str]:
-        return grouping_labels(self.units)[:MOST_LABELS]
+        return grouping_labels(self.units)[:_MOST_LABELS]
 
     @cached_property
     def asked(self) -> list[Asked]:

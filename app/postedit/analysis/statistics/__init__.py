@@ -10,6 +10,8 @@ Codes = NDArray[np.intp]
 """For each observation, the number of its group, from 0."""
 
 CONFIDENCE = 0.95
+LEVEL = 0.05
+"""A p below this is called clear."""
 
 
 def ratio(numerator: float, denominator: float) -> float:

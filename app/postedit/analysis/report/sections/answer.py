@@ -8,12 +8,16 @@ import polars as pl
 
 from postedit.analysis.report import headings as h
 from postedit.analysis.report.columns import UNNAMED
-from postedit.analysis.report.ranking import LEVEL, Comparison, Ranking, rankings
+from postedit.analysis.report.ranking import Comparison, Ranking, rankings
+from postedit.analysis.report.sections.quality import TOO_FAST
 from postedit.analysis.report.study import Study, only_largest
 from postedit.analysis.report.wording import capitalised, counted, listed, p_value
-from postedit.analysis.statistics import ratio
+from postedit.analysis.statistics import LEVEL, ratio
 from postedit.core.results import Block, Heading, Need, ResultTable, Rows, shown
 from postedit.core.segments import FROM_SCRATCH
+
+_MANY_TOO_FAST = 0.1
+"""The share of timed units from which the answer itself doubts the times."""
 
 
 def blocks(study: Study) -> Iterator[Block]:
@@ -23,7 +27,7 @@ def blocks(study: Study) -> Iterator[Block]:
     if contested:
         main = contested[0]
         yield _verdict(main)
-        yield _margin(main)
+        yield " ".join([_margin(main), *_left_behind(main)])
         yield from _against_scratch(study, time, main.systems[0])
         yield " ".join(_certainty(study, main.comparisons[main.systems[0], main.systems[1]]))
         if others := [_second_opinion(ranking, main.systems[0]) for ranking in contested[1:]]:
@@ -39,6 +43,11 @@ def blocks(study: Study) -> Iterator[Block]:
     else:
         yield "The systems cannot be ranked."
         yield Need("A ranking needs times, 1–4 ratings, post-edits or direct assessments for two systems.")
+    if time and (share := study.units.select(TOO_FAST.mean()).item() or 0) >= _MANY_TOO_FAST:
+        yield (
+            f"Doubt these times: {shown(share, 'percent')} of the units were confirmed faster than they can be "
+            "read. Data quality lists them."
+        )
     if any(ranking.comparisons for ranking in found):
         yield _scores(found)
         yield _evidence(study, found)
@@ -48,64 +57,82 @@ def _verdict(ranking: Ranking) -> str:
     best, *others = ranking.systems
     against = {other: ranking.comparisons[best, other] for other in others}
     basis = "time" if ranking.criterion.relative else ranking.criterion.name
-    if tied := [other for other in others if against[other].is_tie]:
-        return f"{listed([best, *tied])} are level on {basis}."
-    if against[others[0]].contrast.design == "confounded":
-        return f"{best} leads on {basis}, but that may be the translator and not the system."
-    if close := [other for other in others if not against[other].is_clear]:
-        return f"{best} leads on {basis}, but the data cannot tell it from {listed(close, 'or', 4)}."
-    return f"{best} is the best system, going by {basis}."
+    close = [other for other in others if not against[other].is_clear]
+    if not close:
+        return f"{best} is the best system, going by {basis}."
+    if all(against[other].is_tie for other in close):
+        return f"{listed([best, *close])} are level on {basis}."
+    if against[close[0]].contrast.design == "confounded":
+        return f"No system is clearly the best: a difference in {basis} may be the translator and not the system."
+    return f"No system is clearly the best: on {basis}, the data cannot tell {best} from {listed(close, 'or', 4)}."
+
+
+def _left_behind(ranking: Ranking) -> Iterator[str]:
+    """Where there is no winner, the systems that can still be ruled out."""
+    best, *others = ranking.systems
+    beaten = [other for other in others if ranking.comparisons[best, other].is_clear]
+    if 0 < len(beaten) < len(others):
+        yield f"{best} is clearly ahead of {listed(beaten)}."
+
+
+def _post_editing(system: str) -> str:
+    """Logs and tables with one system often call it after the task."""
+    return "post-editing" if system.casefold() in ("mt", "pe") else f"post-editing {system}"
 
 
 def _verdict_on_scratch(system: str, comparison: Comparison) -> str:
-    pace = "faster" if comparison.contrast.first < comparison.contrast.second else "slower"
+    task = _post_editing(system)
     if comparison.is_tie:
-        return f"Post-editing {system} took as long as translating from scratch."
+        return f"{capitalised(task)} took as long as translating from scratch."
     if comparison.is_clear:
-        return f"Post-editing {system} is {pace} than translating from scratch."
-    return (
-        f"Post-editing {system} was {pace} than translating from scratch, but the data cannot show "
-        "that it holds."
-    )
+        pace = "faster" if comparison.contrast.first < comparison.contrast.second else "slower"
+        return f"{capitalised(task)} is {pace} than translating from scratch."
+    return f"The data cannot show whether {task} is faster than translating from scratch."
+
+
+def _bounds(comparison: Comparison, low: str, high: str) -> str:
+    if math.isnan(comparison.p_holm):
+        return ""
+    corrected = "corrected " * (comparison.p_holm > comparison.contrast.estimate.p())
+    return f" (95 % interval: {low} to {high}; {corrected}{p_value(comparison.p_holm)})"
+
+
+def _both_scores(comparison: Comparison, digits: int) -> tuple[str, str, int]:
+    """With up to two more decimals where they would otherwise look the same, and how many that took."""
+    first, second = comparison.contrast.first, comparison.contrast.second
+    differing = (n for n in range(digits, digits + 3) if shown(first, digits=n) != shown(second, digits=n))
+    digits = next(differing, digits)
+    return shown(first, digits=digits), shown(second, digits=digits), digits
 
 
 def _change_in_time(comparison: Comparison) -> tuple[str, str]:
-    """Such as `9.1 % less`, and the interval with p, to put in brackets."""
+    """Such as `9.1 % less time than`, and the interval with p in brackets."""
 
     def told(change: float) -> str:
         return f"{shown(abs(change), 'percent')} {'less' if change <= 0 else 'more'}"
 
     change, low, high = comparison.difference
-    if math.isnan(change):
-        return ("the same" if comparison.is_tie else "less" if comparison.contrast.first == 0 else "more"), ""
-    if math.isnan(comparison.p_holm):
-        return told(change), ""
     near, far = (high, low) if high <= 0 else (low, high)
-    return told(change), f" (95 % interval: {told(near)} to {told(far)}; {p_value(comparison.p_holm)})"
+    bounds = _bounds(comparison, told(near), told(far))
+    if comparison.is_tie:
+        return "as long as", bounds
+    if math.isnan(change):
+        return f"{'less' if comparison.contrast.first == 0 else 'more'} time than", bounds
+    return f"{told(change)} time than", bounds
 
 
 def _margin(ranking: Ranking) -> str:
     best, second = ranking.systems[:2]
     comparison, criterion = ranking.comparisons[best, second], ranking.criterion
-    ours, theirs = (
-        shown(score, digits=criterion.digits)
-        for score in (comparison.contrast.first, comparison.contrast.second)
-    )
+    ours, theirs, digits = _both_scores(comparison, criterion.digits)
     runner_up = f"{second}, the next best" if len(ranking.systems) > 2 else second
     if criterion.relative:
         change, bounds = _change_in_time(comparison)
-        return (
-            f"{best} takes {change} time than {runner_up}{bounds}: {ours} {criterion.name} against {theirs}."
-        )
-    gap, low, high = (shown(value, digits=criterion.digits) for value in comparison.difference)
-    bounds = (
-        ""
-        if math.isnan(comparison.p_holm)
-        else f" (95 % interval: {low} to {high}; {p_value(comparison.p_holm)})"
-    )
+        return f"{best} takes {change} {runner_up}{bounds}: {ours} {criterion.name} against {theirs}."
+    gap, low, high = (shown(value, digits=digits) for value in comparison.difference)
     return (
         f"The {criterion.name} is {ours} for {best} and {theirs} for {runner_up}: a difference of "
-        f"{gap}{bounds}."
+        f"{gap}{_bounds(comparison, low, high)}."
     )
 
 
@@ -117,7 +144,7 @@ def _against_scratch(study: Study, time: Ranking | None, system: str) -> Iterato
             for score in (comparison.contrast.first, comparison.contrast.second)
         )
         speeds = f": {ours} words an hour against {theirs}" if study.size_noun == "word" else ""
-        yield f"Post-editing {system} takes {change} time than translating from scratch{bounds}{speeds}."
+        yield f"{capitalised(_post_editing(system))} takes {change} translating from scratch{bounds}{speeds}."
 
 
 def _certainty(study: Study, comparison: Comparison) -> Iterator[str]:
@@ -125,15 +152,13 @@ def _certainty(study: Study, comparison: Comparison) -> Iterator[str]:
     match comparison.contrast.design:
         case "confounded":
             yield (
-                "A condition was done by one translator alone, who did not do the other, so a "
-                "difference between "
+                "A condition was done by one translator alone, who did not do the other, so a difference between "
                 "systems cannot be told from one between people. Let each translator work in every condition."
             )
             return
         case "one translator" if (study.units["translator"] == UNNAMED).all():
             yield (
-                "The data names no translators, so it is taken as one person's work. If several "
-                "did it, add a "
+                "The data names no translators, so it is taken as one person's work. If several did it, add a "
                 "translator column: the true uncertainty is greater."
             )
         case "one translator":
@@ -168,15 +193,10 @@ def _second_opinion(ranking: Ranking, leader: str) -> str:
     comparison = ranking.comparisons[best, rival]
     if comparison.is_tie:
         return f"On {name}, {best} and {rival} are level."
-    ours, theirs = (
-        shown(score, digits=ranking.criterion.digits)
-        for score in (comparison.contrast.first, comparison.contrast.second)
-    )
-    sureness = "clearly" if comparison.is_clear else "though not clearly"
-    return (
-        f"On {name}, {best} {'also ' * (best == leader)}leads, {sureness}: {ours} against {theirs} "
-        f"for {rival}."
-    )
+    ours, theirs, _ = _both_scores(comparison, ranking.criterion.digits)
+    if comparison.is_clear:
+        return f"On {name}, {best} is {'also ' * (best == leader)}clearly ahead of {rival}: {ours} against {theirs}."
+    return f"On {name}, the data cannot tell {best} from {rival}: {ours} against {theirs}."
 
 
 def _description(study: Study, found: list[Ranking]) -> Iterator[str]:
@@ -206,7 +226,7 @@ def _scores(found: list[Ranking]) -> ResultTable:
         "All translators pooled. The comparisons above give each translator the same weight in both systems, "
         "by the words that they did in each."
     )
-    return ResultTable("ranking", "The systems, best first", (h.SYSTEM, *headings), rows, note)
+    return ResultTable("ranking", "The systems", (h.SYSTEM, *headings), rows, note)
 
 
 def _evidence(study: Study, found: list[Ranking]) -> ResultTable:
@@ -233,8 +253,7 @@ def _evidence(study: Study, found: list[Ranking]) -> ResultTable:
         *(h.number("t", "t"), h.number("df", "df", 1), h.P, h.P_HOLM, Heading("design", "Compared")),
     )
     note = (
-        "The first less the second; a relative difference of −0.1 is a tenth less time. The "
-        "variances between "
+        "The first less the second; a relative difference of −0.1 is a tenth less time. The variances between "
         "translators and between segments are added. Holm's correction is applied to p within each measure, "
         f"and not to the intervals.{only_largest(study.units, 'system')}"
     )

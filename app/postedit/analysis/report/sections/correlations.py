@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from postedit.analysis.report import headings as h
-from postedit.analysis.report.study import Study, floats, groups, only_largest
+from postedit.analysis.report.study import MOST_STEPS, Study, floats, groups, only_largest
 from postedit.analysis.report.wording import listed
 from postedit.analysis.statistics import Floats, correlation, varies
 from postedit.analysis.statistics.means import holm
@@ -32,11 +32,11 @@ _HIGHER_IS_BETTER = {
     "rating_given",
     "rating_derived",
     "answer_da",
+    "average_pause_ratio",
 }
 _METHODS = ("pearson", "spearman", "polyserial")
 _COEFFICIENTS = tuple(h.number(method, method.capitalize(), 3) for method in _METHODS)
 _MOST_GROUPS = 12
-_MOST_STEPS = 11
 _EXTREMES = 50
 _MOST_POINTS = 1500
 
@@ -109,7 +109,7 @@ def _measures(study: Study) -> dict[str, str]:
 
 
 def _is_ordinal(column: str, values: Floats) -> bool:
-    return column.startswith(("rating_", "answer_")) and len(np.unique(values)) <= _MOST_STEPS
+    return column.startswith(("rating_", "answer_")) and len(np.unique(values)) <= MOST_STEPS
 
 
 def _p_values(pairs: list[_Pair]) -> tuple[list[float], list[float]]:
@@ -156,18 +156,20 @@ def _overlap(time: Floats, measure: Floats) -> list[float]:
 def _with_time(
     pairs: list[_Pair], values: Mapping[str, Floats], names: Mapping[str, str], units: pl.DataFrame
 ) -> Iterator[Block]:
+    most = max(pair.units for pair in pairs)
     closest = [
         f"{names[pair.second]} ({shown(pair.coefficients[1])})"
         for pair in pairs
-        if pair.second != "source_words"
+        if pair.second != "source_words" and pair.units >= most / 2
     ][:3]
     if closest:
         yield f"By Spearman's ρ, time per word goes most closely with: {listed(closest)}."
     rows: Rows = []
     for pair in pairs:
-        declared = pair.second in h.MEASURE_NAMES or pair.second in _HIGHER_IS_BETTER
-        higher = pair.second in _HIGHER_IS_BETTER or (pair.coefficients[1] < 0 and not declared)
-        higher |= pair.second == "average_pause_ratio"
+        # Of a score that we do not know, the better end is the one that goes with less time.
+        higher = pair.second in _HIGHER_IS_BETTER or (
+            pair.second not in h.MEASURE_NAMES and pair.coefficients[1] < 0
+        )
         overlap = _overlap(values[_TIME], values[pair.second] * (-1 if higher else 1))
         overlap = [math.nan, math.nan] if pair.second == "source_words" else overlap
         rows.append((names[pair.second], pair.units, *pair.coefficients, *overlap))

@@ -26,8 +26,7 @@ _OLD, _NEW = Heading("old", "In the MT"), Heading("new", "In the post-edit")
 def blocks(study: Study) -> Iterator[Block]:
     yield from _counts(study, "operations", "Edit operations", _OPERATIONS)
     yield from _counts(study, "error_classes", "Error classes", _CLASSES)
-    units = study.post_edits.select("_row", "system", "target_lang", "mt", "post_edit")
-    units = units.drop_nulls(["mt", "post_edit"])
+    units = study.edited_texts.select("_row", "system", "target_lang", "mt", "post_edit")
     if units.is_empty():
         yield Need("The words that were changed need the MT and its post-edit.")
         return

@@ -6,20 +6,14 @@ from itertools import combinations
 import polars as pl
 
 from postedit.analysis.report import headings as h
+from postedit.analysis.report.columns import RATES
 from postedit.analysis.report.study import MOST_GROUPS, Study, floats, groups, in_reading_order, only_largest
-from postedit.analysis.statistics import distributions, means
+from postedit.analysis.statistics import LEVEL, distributions, means
 from postedit.core.results import Block, Chart, Heading, Need, ResultTable, Rows
 
 _MEASURES = ("seconds_per_word", "keys_per_word", "pause_word_ratio", "pause_ratio", "hter", "hbleu", "hed")
 _PLOTTED = ("seconds_per_word", "keys_per_word", "hter")
 _MOST_TRANSLATORS = 15
-_TOTALS = (
-    ("seconds_per_word", pl.col("time_ms") / 1000, "source_words"),
-    ("keys_per_word", pl.col("keystrokes"), "source_words"),
-    ("pause_word_ratio", pl.col("pause_count"), "source_words"),
-    ("pause_ratio", pl.col("pause_ms"), "time_ms"),
-    ("hter", pl.col("hter_edits"), "hter_words"),
-)
 
 
 def blocks(study: Study) -> Iterator[Block]:
@@ -65,7 +59,8 @@ def _summary(
 
 def _totals(study: Study) -> Iterator[ResultTable]:
     headings, values = [], []
-    for name, amount, size in _TOTALS:
+    for name in filter(RATES.__contains__, _MEASURES):
+        amount, size = RATES[name]
         known = amount.is_not_null() & pl.col(size).is_not_null()
         if study.units.select(known.any()).item():
             headings.append(h.number(name, h.MEASURE_NAMES[name], 3 if name == "hter" else 2))
@@ -111,7 +106,7 @@ def _distributions(units: pl.DataFrame) -> Iterator[Block]:
         "Do translators differ in time per target word?",
         (h.SYSTEM, h.FIRST, h.SECOND, *sizes, Heading("d", "D", "number", 3), h.P, h.P_HOLM),
         [(*row, p) for row, p in zip(rows, corrected, strict=True)],
-        f"Two-sample Kolmogorov–Smirnov tests; {sum(p < 0.05 for p in corrected)} of {len(rows)} "
+        f"Two-sample Kolmogorov–Smirnov tests; {sum(p < LEVEL for p in corrected)} of {len(rows)} "
         "pairs differ at "
         "5 % after Holm's correction."
         + only_largest(timed, "system", _MOST_TRANSLATORS)

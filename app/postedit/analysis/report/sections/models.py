@@ -10,9 +10,9 @@ from scipy import special
 from postedit.analysis.report import headings as h
 from postedit.analysis.report.study import MOST_GROUPS, Study, codes, floats, reading_order
 from postedit.analysis.report.wording import counted, listed, p_value
-from postedit.analysis.statistics import CONFIDENCE, Codes, Floats, means, renumbered
+from postedit.analysis.statistics import CONFIDENCE, LEVEL, Codes, Floats, means, renumbered
 from postedit.analysis.statistics.mixed import CannotFitError, Fit, MixedModel, likelihood_ratio
-from postedit.core.results import Block, Chart, Heading, Need, ResultTable, Rows
+from postedit.core.results import Block, Chart, Heading, Need, ResultTable, Rows, shown
 from postedit.core.segments import FROM_SCRATCH
 
 RESPONSES = ("seconds_per_word", "keys_per_word")
@@ -128,7 +128,7 @@ def _fitted(study: Study, model: _Model, length: list[str]) -> Iterator[Block]:
     found = [
         f"{row['term']} ({p_value(p)})"
         for row in tests.records()
-        if isinstance(p := row["p_holm"], float) and p < 0.05
+        if isinstance(p := row["p_holm"], float) and p < LEVEL
     ]
     yield " ".join(
         [
@@ -151,7 +151,7 @@ def _fitted(study: Study, model: _Model, length: list[str]) -> Iterator[Block]:
         f"{model.title}: random effects",
         (_TERM, h.count("levels", "Levels"), h.number("sd", "SD", 3)),
         [*sds, ("residual", units.height, fit.residual_sd)],
-        f"REML criterion {fit.deviance:.1f}.",
+        f"REML criterion {shown(fit.deviance, digits=1)}.",
         folded=True,
     )
 
@@ -170,6 +170,8 @@ def _tests(mixed: MixedModel, terms: Sequence[_Term], model: _Model) -> ResultTa
         for name, dropped in drops.items()
         if dropped
     ]
+    # An error class that never occurs takes nothing away when it is dropped.
+    rows = [row for row in rows if row[2]]
     return ResultTable(
         f"{model.id}_tests",
         f"{model.title}: likelihood-ratio tests",
@@ -177,7 +179,7 @@ def _tests(mixed: MixedModel, terms: Sequence[_Term], model: _Model) -> ResultTa
         [(*row, p) for row, p in zip(rows, means.holm([row[-1] for row in rows]), strict=True)],
         "Maximum-likelihood fits with and without each term, which is dropped together with its "
         "interactions. "
-        f"The full model's deviance is {full.deviance:.1f}.",
+        f"The full model's deviance is {shown(full.deviance, digits=1)}.",
     )
 
 

@@ -24,12 +24,9 @@ from postedit.core.tables import Cell
 HOUR_MS = 3_600_000
 
 
-def timed_units(study: Study) -> pl.DataFrame:
-    return study.units.filter(pl.col("_work_ms").is_not_null(), pl.col("_size") > 0)
-
-
 def blocks(study: Study) -> Iterator[Block]:
-    units = timed_units(study).select("system", "translator", "_segment", "_work_ms", "_size", "time_ms")
+    units = study.units.select("system", "translator", "_segment", "_work_ms", "_size", "time_ms")
+    units = units.filter(pl.col("_work_ms").is_not_null(), pl.col("_size") > 0)
     if units.is_empty():
         yield Need("Productivity needs times: a log, or a time_ms, seconds or minutes column.")
         return

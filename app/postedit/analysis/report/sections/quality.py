@@ -7,14 +7,18 @@ import polars as pl
 
 from postedit.analysis.report import headings as h
 from postedit.analysis.report.study import Study, first_rows, in_reading_order
+from postedit.core.flags import FASTEST_MS_PER_WORD, FEWEST_WORDS
 from postedit.core.results import Block, Heading, ResultTable
 from postedit.core.segments import FROM_SCRATCH
 
 _UNIT = ("translator", "_segment", "system")
 _HAD_MT = pl.col("system") != FROM_SCRATCH
+TOO_FAST = (pl.col("source_words") >= FEWEST_WORDS) & (
+    pl.col("_work_ms") < FASTEST_MS_PER_WORD * pl.col("source_words")
+)
 _DOUBTS = {
     "The log does not replay to the saved text": pl.col("log_fault").is_not_null(),
-    "Confirmed in under 0.1 s a word, faster than reading": pl.col("_work_ms") < 100 * pl.col("source_words"),
+    f"Confirmed in under {FASTEST_MS_PER_WORD / 1000:g} s a word, faster than reading": TOO_FAST,
     "Took over a minute a word": pl.col("seconds_per_word") > 60,
     "Idle time was taken out": pl.col("idle_ms") > 0,
     "Over half of the time in another window": pl.col("away_ms") > pl.col("time_ms") / 2,

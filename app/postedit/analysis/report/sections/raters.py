@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from postedit.analysis.report import headings as h
-from postedit.analysis.report.study import MOST_GROUPS, Study, codes, floats, groups, only_largest
+from postedit.analysis.report.study import MOST_GROUPS, MOST_STEPS, Study, codes, floats, groups, only_largest
 from postedit.analysis.statistics import Floats, agreement
 from postedit.core.results import Block, Heading, Need, ResultTable, shown
 
@@ -20,7 +20,6 @@ _KAPPAS = (
     h.number("kappa_quadratic", "Quadratic weights", 3),
 )
 _BAND = Heading("band", "Landis and Koch")
-_MOST_STEPS = 11
 
 
 def shared(units: pl.DataFrame) -> pl.DataFrame:
@@ -77,7 +76,7 @@ def _question(column: str, name: str, units: pl.DataFrame, ordered: bool) -> Ite
     overall: dict[str, float] = {}
     pairs: list[tuple[str, str, int, list[float]]] = []
     levels: list[agreement.Level] = ["ordinal", "interval"] if ordered else []
-    if not ordered or len(np.unique(values)) <= _MOST_STEPS:
+    if not ordered or len(np.unique(values)) <= MOST_STEPS:
         pairs = [
             (
                 first,

@@ -28,7 +28,9 @@ def blocks(study: Study) -> Iterator[Block]:
         given = study.units[asked.column]
         if asked.numeric:
             steps = answers.steps_of(given, asked.question)
-            yield from _scale(study, answers.Scale(asked.column, asked.name, asked.column, steps))
+            yield from _scale(
+                study, answers.Scale(asked.column, asked.name, asked.column, steps), _key(asked)
+            )
         elif answers.is_free_text(given, asked.question):
             yield _comments(study, asked)
         else:
@@ -38,7 +40,13 @@ def blocks(study: Study) -> Iterator[Block]:
                 )
 
 
-def _scale(study: Study, scale: answers.Scale, note: str = "") -> Iterator[Block]:
+def _key(asked: Asked) -> str:
+    choices = asked.question.choices if asked.question else ()
+    named = "; ".join(f"{one.value}: {one.label}" for one in choices if one.label != one.value)
+    return named and f"{named}."
+
+
+def _scale(study: Study, scale: answers.Scale, note: str) -> Iterator[Block]:
     by_system = scale.table(study.units, "system", note)
     yield by_system
     yield scale.chart(by_system)
