@@ -1,12 +1,12 @@
 """How good the estimates are, on public data: the tables of docs/estimates.md.
 
-python -m benchmarks.estimates_quality DATA [tasks|splits|times|ratings|marks]... [--encoder NAME]
+python -m benchmarks.estimates_quality DATA [tasks|labels|splits|times|ratings|marks]... [--encoder NAME]
 """
 
 import argparse
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, product
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +19,7 @@ from postedit.analysis.estimates.encoder import Encoder
 from postedit.analysis.estimates.features import Drafts, Examples
 from postedit.analysis.estimates.folds import folds, source_groups
 from postedit.analysis.estimates.model import Lesson, Model
+from postedit.analysis.estimates.predictor import Estimates
 from postedit.analysis.estimates.training import finished_post_edits, train
 from postedit.analysis.report.building import build_report
 from postedit.analysis.report.options import ReportOptions
@@ -53,18 +54,16 @@ def parts(data: Path, name: str, part: str) -> list[list[str]]:
 
 
 def lesson(texts: list[list[str]], encoder: Encoder | None = None) -> Lesson:
-    labels = np.array(texts[3], float)
-    return Lesson(Examples.of(*texts[:3], encoder), {"label": labels}, labels * 0, np.zeros(len(labels), int))
+    true = np.array(texts[3], float)
+    return Lesson(Examples.of(*texts[:3], encoder), {"label": true}, true * 0, np.zeros(len(true), int))
 
 
 def tasks(data: Path, encoder: Encoder | None) -> Rows:
     yield "data", "error", "the median's", "Pearson", "95 % interval", "80 % interval holds"
     for name in ("wmt12", "en-de", "en-zh"):
-        learnt, (sources, mt, _, labels) = (
-            lesson(parts(data, name, "train"), encoder),
-            parts(data, name, "test"),
-        )
-        found, true = Model.fit(learnt, 0)(Drafts.of(sources, mt, encoder))["label"], np.array(labels, float)
+        learnt = lesson(parts(data, name, "train"), encoder)
+        sources, mt, _, given = parts(data, name, "test")
+        found, true = Model.fit(learnt, 0)(Drafts.of(sources, mt, encoder))["label"], np.array(given, float)
         r = stats.pearsonr(found.median, true)
         yield (
             name,
@@ -72,7 +71,22 @@ def tasks(data: Path, encoder: Encoder | None) -> Rows:
             np.abs(np.median(learnt.targets["label"]) - true).mean(),
             r.statistic,
             "{:.3f} to {:.3f}".format(*r.confidence_interval()),
-            ((found.low <= true) & (true <= found.high)).mean(),
+            _held(found, true),
+        )
+
+
+def labels(data: Path, _: Encoder | None) -> Rows:
+    """MLQE-PE's HTER. Its rows are unrelated sentences, so neighbours agree only if they were edited alike."""
+    yield "data", "part", "mean", "standard deviation", "unedited", "r with the next row"
+    for name, part in product(("en-de", "en-zh"), ("train", "dev", "test")):
+        hter = np.array(parts(data, name, part)[3], float)
+        yield (
+            name,
+            part,
+            hter.mean(),
+            hter.std(),
+            (hter == 0).mean(),
+            stats.pearsonr(hter[1:], hter[:-1]).statistic,
         )
 
 
@@ -85,20 +99,29 @@ def splits(data: Path, _: Encoder | None) -> Rows:
             texts[3] = (
                 measured(*(data / "wmt12/train" / file for file in WMT12[:3]))["hter"].clip(0, 1).to_list()
             )
-        whole, results = lesson(texts), []
+        whole, results, own = lesson(texts), [], []
         for seed in range(20):
             learn, held = next(folds(whole.examples.groups, 5, seed))
             part, true = whole.take(learn), whole.targets["label"][held]
-            found = Model.fit(part, seed)(whole.examples.drafts.take(held))["label"].median
+            found = Model.fit(part, seed)(whole.examples.drafts.take(held))["label"]
             constant = np.full(len(true), np.median(part.targets["label"]))
-            results.append([_scores(true, found), _scores(true, constant)])
+            results.append([_scores(true, found.median), _scores(true, constant)])
+            own.append([stats.pearsonr(true, found.median).statistic, _held(found, true)])
         names = [
             f"{what}, {kind}" for kind in ("under 0.3", "between", "over 0.7") for what in ("P", "R", "F1")
         ]
         for column, measure in enumerate(("error", *names)):
-            both = np.array(results)[:, :, column].T
-            cells = ("{:.3f} ({:.3f}–{:.3f})".format(v.mean(), *np.quantile(v, [0.025, 0.975])) for v in both)
-            yield name, measure, *cells
+            yield name, measure, *map(_ranged, np.array(results)[:, :, column].T)
+        for measure, values in zip(("Pearson", "80 % interval holds"), np.transpose(own), strict=True):
+            yield name, measure, _ranged(values), ""
+
+
+def _ranged(values: np.ndarray) -> str:
+    return "{:.3f} ({:.3f}–{:.3f})".format(values.mean(), *np.quantile(values, [0.025, 0.975]))
+
+
+def _held(found: Estimates, true: np.ndarray) -> float:
+    return ((found.low <= true) & (true <= found.high)).mean()
 
 
 def _scores(true: np.ndarray, found: np.ndarray) -> list[float]:
@@ -193,7 +216,7 @@ def marks(data: Path, _: Encoder | None) -> Rows:
 
 
 def main() -> None:
-    tables = {table.__name__: table for table in (tasks, splits, times, ratings, marks)}
+    tables = {table.__name__: table for table in (tasks, labels, splits, times, ratings, marks)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of public data")
     parser.add_argument("tables", nargs="*", help=f"of {', '.join(tables)}; all by default")
