@@ -4,7 +4,7 @@ from sqlalchemy import select
 
 from postedit.core.design import Design
 from postedit.core.errors import ConflictError, InputError
-from postedit.services import mt_services
+from postedit.services import mt_services, team
 from postedit.services.access import OPERATOR
 from postedit.services.mt_services import NewService
 from postedit.storage.schema import all_tables
@@ -42,6 +42,17 @@ def test_a_fetch_that_broke_off_creates_nothing_and_goes_on_where_it_stopped(ben
         ("Loud", row["source"].upper()) for row in SOURCES
     ]
     assert [body["text"][0] for _, body in service.requests] == ["sentence 0", "sentence 50", "sentence 50"]
+
+
+def test_only_a_sample_is_sent_and_a_later_translator_gets_the_same_one(bench, service):
+    grant = make_project(
+        bench, SOURCES[:100], fetch_from=("Loud",), design=Design(sample_words=10, practice=1)
+    )
+    team.add(bench, grant, "Ben")
+    sent, rows = [text for _, body in service.requests for text in body["text"]], measures(bench, grant)
+    assert len(sent) == 6, "a practice segment, and five of two words"
+    for name in ("Ana", "Ben"):
+        assert [row["mt"] for row in rows if row["translator"] == name] == [text.upper() for text in sent[1:]]
 
 
 def test_the_key_is_in_no_table_page_or_answer(bench, service):

@@ -5,6 +5,7 @@ from postedit.core.design import Design
 from postedit.core.errors import ConflictError, ForbiddenError, InputError, NotFoundError
 from postedit.core.presets import PRESETS
 from postedit.core.questions import EFFORT
+from postedit.core.rating import RatingRule
 from postedit.core.segments import File, Term
 from postedit.core.task import Task
 from postedit.services import access, creation, dashboard, design_files, project_changes, resources
@@ -36,7 +37,10 @@ def test_a_copy_has_the_files_and_settings_and_none_of_the_work(bench):
     work = Work(bench, terms=[Term("cat", "gato")], design=Design(shuffle=True, seed=7))
     tab = work.sit()
     tab.send(tab.visit(1, "x"))
-    copy = access.grant(bench, access.OPERATOR, creation.copy(bench, work.grant, "Again", ["Ben"]).project_id)
+    work.change_project(retention_days=30, rating_rule=RatingRule("strict", easy_hter=0.1))
+    original = access.grant(bench, access.OPERATOR, work.grant.project.id)
+    copy = access.grant(bench, access.OPERATOR, creation.copy(bench, original, "Again", ["Ben"]).project_id)
+    assert (copy.project.retention_days, "rule:strict" in copy.project.signature) == (30, True)
     rows = measures(bench, copy)
     assert {(row["translator"], row["status"]) for row in rows} == {("Ben", "pending")}
     assert [row["mt"] for row in rows] == [row["mt"] for row in measures(bench, work.grant)]
@@ -61,6 +65,18 @@ def test_answers_to_a_question_that_is_no_longer_asked_stay_in_the_export(sqlite
     tab.send(tab.visit(1, ROWS[0]["mt"], effort="2"))
     project_changes.change(sqlite_bench, work.grant, task=Task())
     assert measures(sqlite_bench, work.grant)[0]["answer_effort"] == "2"
+
+
+def test_files_that_go_into_different_languages_make_no_project(sqlite_bench):
+    def xliff(language):
+        unit = '<trans-unit id="1"><source>Stop</source></trans-unit>'
+        head = f'<xliff version="1.2"><file source-language="en" target-language="{language}">'
+        return File(f"{language}.xlf", f"{head}<body>{unit}</body></file></xliff>".encode())
+
+    with pytest.raises(InputError, match=r"fr-FR\.xlf into fr-FR, es\.xlf into es"):
+        make_project(sqlite_bench, files=[xliff("fr-FR"), xliff("es")], languages=("en", "fr"))
+    both = make_project(sqlite_bench, files=[xliff("fr-FR"), xliff("fr")], languages=("en", "fr"))
+    assert len(measures(sqlite_bench, both)) == 2
 
 
 def test_a_name_or_translator_given_twice_is_refused(sqlite_bench):

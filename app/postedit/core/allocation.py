@@ -4,7 +4,7 @@ import random
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import chain, count
 from typing import NamedTuple
 
 from postedit.core.design import Design
@@ -147,15 +147,6 @@ def _pool(
     """The practice segments, and the rest that are in use."""
     systems = set(conditions) - {FROM_SCRATCH}
     bare = {item.number for item in items if systems and not item.locked and systems.isdisjoint(item.systems)}
-    if bare:
-        fate = "are left out" if design.mode == "rate" else "are translated from scratch"
-        remarks.append(f"Segments with no MT {fate}: {len(bare):,}.")
-    if partial := sum(
-        not i.locked and i.number not in bare and not systems.issubset(i.systems) for i in items
-    ):
-        remarks.append(
-            f"Segments that lack the MT of some system, so that balance cannot be exact: {partial:,}."
-        )
     usable = [item for item in items if design.mode != "rate" or item.number not in bare]
     work = [item for item in usable if not item.locked]
     if not work:
@@ -168,6 +159,16 @@ def _pool(
             remarks.append(f"The files have {words:,} words, fewer than the sample asks for; all are used.")
         work = _sample(work, design.sample_words, f"{design.seed} sample")
     chosen = {item.number for item in work}
+    if left_out := len(items) - len(usable):
+        remarks.append(f"Segments with no MT are left out: {left_out:,}.")
+    if scratch := sum(item.number in bare for item in chain(practice, work)):
+        remarks.append(f"Segments with no MT are translated from scratch: {scratch:,}.")
+    if partial := sum(
+        i.number not in bare and not systems.issubset(i.systems) for i in chain(practice, work)
+    ):
+        remarks.append(
+            f"Segments that lack the MT of some system, so that balance cannot be exact: {partial:,}."
+        )
     return practice, [item for item in usable if item.locked or item.number in chosen]
 
 

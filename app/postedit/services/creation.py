@@ -11,9 +11,9 @@ from postedit.core.measures import signature
 from postedit.core.presets import Setup
 from postedit.core.progress import Progress, silent
 from postedit.core.segments import Document, File
-from postedit.core.words import count_words
+from postedit.core.words import count_words, primary_language
 from postedit.formats.reading import read_memory, read_terms
-from postedit.services import mt_fetching, naming
+from postedit.services import mt_fetching, naming, unit_measures
 from postedit.services.access import Actor, Grant, audit
 from postedit.services.credentials import new_secret
 from postedit.services.files import documents_in
@@ -60,7 +60,19 @@ class Created:
 def read(files: Sequence[File], new: NewProject, progress: Progress = silent) -> list[Document]:
     if not files:
         raise InputError("give at least one file of segments")
-    return documents_in(files, new.roles, new.source_lang, new.target_lang, progress)
+    documents = documents_in(files, new.roles, new.source_lang, new.target_lang, progress)
+    _require_one_target(documents)
+    return documents
+
+
+def _require_one_target(documents: Sequence[Document]) -> None:
+    """Else translations would be written into a file that is meant for another language."""
+    meant = {
+        primary_language(document.target_lang): document for document in documents if document.target_lang
+    }
+    if len(meant) > 1:
+        named = ", ".join(f"{document.name} into {document.target_lang}" for document in meant.values())
+        raise InputError(f"the files go into different languages ({named}); make a project for each")
 
 
 def itemised(documents: Iterable[Document]) -> list[Item]:
@@ -123,7 +135,9 @@ def create(
     with bench.db.read() as tx:
         free_name(tx, new.name)  # Before anything is sent out and paid for.
     with (
-        mt_fetching.with_drafts(bench, actor, documents, new.fetch_from, languages, progress) as drafted,
+        mt_fetching.with_drafts(
+            bench, actor, documents, _to_fetch(items, planned, new), new.fetch_from, languages, progress
+        ) as drafted,
         bench.db.write() as tx,
     ):
         segments = [segment for document in drafted for segment in document.segments]
@@ -155,11 +169,9 @@ def copy(
         planned = plan(list(projects.items(tx, old.id)), new.people(), new.setup)
     with bench.db.write() as tx:
         project = add_project(tx, grant.actor, name, new.setup)
-        project.source_lang, project.target_lang, project.labels = (
-            old.source_lang,
-            old.target_lang,
-            old.labels,
-        )
+        project.source_lang, project.target_lang = old.source_lang, old.target_lang
+        project.labels, project.retention_days = old.labels, old.retention_days
+        unit_measures.use_settings(tx, project, old.options, old.rating_rule)
         projects.copy_content(tx, old.id, project.id)
         _assign(tx, project, new, planned)
     bench.queue.wake_measuring()
@@ -195,6 +207,17 @@ def free_name(tx: Transaction, name: str) -> str:
     if projects.named(tx, name):
         raise ConflictError(f"there is already a project named {name!r}; choose another name")
     return name
+
+
+def _to_fetch(items: Sequence[Item], planned: Plan, new: NewProject) -> set[int]:
+    """The numbers of the segments whose sources are sent out: no more than someone will work on."""
+    if not new.fetch_from:
+        return set()
+    # A rating study samples among the segments that have MT, and must draw the same for a later rater.
+    used = (
+        items if new.setup.design.mode == "rate" else (place.item for own in planned.places for place in own)
+    )
+    return {item.number for item in used if not item.locked}
 
 
 def _assign(tx: Transaction, project: Project, new: NewProject, planned: Plan) -> None:

@@ -1,10 +1,11 @@
 """Adding drafts from MT services to documents. This is the only place where text leaves the workbench."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import timedelta
+from itertools import count
 
 import msgspec
 
@@ -28,21 +29,22 @@ def with_drafts(
     bench: Workbench,
     actor: Actor,
     documents: Sequence[Document],
+    used: Container[int],
     names: Sequence[str],
     languages: tuple[str, str],
     progress: Progress,
 ) -> Iterator[Sequence[Document]]:
-    """The documents with each service's draft of every open segment. A repeated source is sent once.
+    """The documents with each service's draft of the `used` segments, which are numbered from 1 across them.
 
-    What was fetched is kept until the block ends well, so that after any failure it is not fetched again.
+    A repeated source is sent once. What was fetched is kept until the block ends well, so that after any
+    failure it is not fetched again.
     """
     services = _named(bench, names)
     if not services:
         yield documents
         return
-    sources = list(
-        dict.fromkeys(s.source for document in documents for s in document.segments if not s.locked)
-    )
+    segments = enumerate((segment for document in documents for segment in document.segments), 1)
+    sources = list(dict.fromkeys(segment.source for place, segment in segments if place in used))
     order = hashlib.sha256(msgspec.json.encode([languages, sources])).hexdigest()
     numbers = {source: number for number, source in enumerate(sources)}
     found: dict[str, dict[int, str]] = {}
@@ -60,8 +62,10 @@ def with_drafts(
             own |= texts
             progress(sum(map(len, found.values())), len(sources) * len(services))
 
+    places = count(1)
+
     def drafted(segment: Segment) -> Segment:
-        if segment.locked:
+        if next(places) not in used:
             return segment
         added = (Draft(name, own[numbers[segment.source]]) for name, own in found.items())
         return msgspec.structs.replace(segment, drafts=(*segment.drafts, *added))

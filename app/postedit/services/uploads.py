@@ -58,6 +58,8 @@ class DocumentSummary:
     locked: int
     words: int
     remarks: tuple[str, ...]
+    source_lang: str = ""
+    target_lang: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,7 +120,16 @@ def preview(files: Sequence[File], reading: Reading, progress: Progress) -> tupl
         locked[item.document] += item.locked
     found = Preview(
         [
-            DocumentSummary(d.name, d.format, len(d.segments), locked[d.name], words[d.name], d.remarks)
+            DocumentSummary(
+                d.name,
+                d.format,
+                len(d.segments),
+                locked[d.name],
+                words[d.name],
+                d.remarks,
+                d.source_lang,
+                d.target_lang,
+            )
             for d in documents
         ],
         list({column.header: column for document in documents for column in document.columns}.values()),
