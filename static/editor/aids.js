@@ -2,6 +2,7 @@
 
 import { difference } from "./difference.js";
 import { button, make, part, writing } from "./dom.js";
+import { inWord } from "./glossary.js";
 import { request } from "./server.js";
 import { expectedTags, findTags, lacking, tagsOf } from "./tags.js";
 
@@ -120,7 +121,9 @@ export class Aids {
   /** @param {Term} term */
   #insertTerm({ source, target }) {
     this.#desk.parts.recorder.log?.record("look-up", "glossary", { text: source });
-    this.#widget.insert("term", target);
+    const { text, selection } = this.#widget;
+    const beforeWord = !inWord(text[selection.from - 1]) && inWord(text[selection.to]);
+    this.#widget.insert("term", beforeWord && inWord(target.at(-1)) ? `${target} ` : target);
   }
 
   /**

@@ -23,7 +23,7 @@ const SHORTEST_INFLECTED = 4;
 export const fold = (text) => text.replaceAll("İ", "i").toLowerCase().replaceAll("ς", "σ");
 
 /** @param {string | undefined} character */
-const inWord = (character) => !!character && LETTER.test(character) && !UNSPACED.test(character);
+export const inWord = (character) => !!character && LETTER.test(character) && !UNSPACED.test(character);
 
 class Finder {
   /** By their first two characters, longest first. @type {Map<string, {wording: string, term: Term}[]>} */

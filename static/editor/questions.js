@@ -161,7 +161,7 @@ function controlFor({ kind, choices, prompt, required }, text, settle) {
     };
     return choice;
   });
-  const keys = `Press 1 to ${Math.min(choices.length, 9)}`;
+  const keys = choices.length === 2 ? "Press 1 or 2" : `Press 1 to ${Math.min(choices.length, 9)}`;
   return {
     nodes: [make("div", { className: "choices" }, ...buttons)],
     value: () => buttons.flatMap((choice) => (choice.ariaPressed === "true" ? [choice.value] : [])).join("|"),

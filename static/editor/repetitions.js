@@ -24,10 +24,10 @@ export async function offerToRepetitions(desk, unit) {
     `The same source stands in ${counted(repeats.length, "other segment")}` +
     `${confirmed ? `, of which you confirmed ${confirmed} with another translation` : ""}. Use this one there?`;
   const choices = [
-    { value: "yes", label: "Use it and confirm them", needs_correction: false },
-    { value: "no", label: "Leave them", needs_correction: false },
+    { value: "yes", label: "Use it there, and confirm", needs_correction: false },
+    { value: "no", label: "Do not use it", needs_correction: false },
   ];
-  await desk.questions.ask([{ id: "repeat", prompt, kind: "one", choices, required: false }], (_, value) => {
+  await desk.questions.ask([{ id: "repeat", prompt, kind: "one", choices, required: true }], (_, value) => {
     if (value !== "yes") return;
     for (const other of repeats) {
       const changes = other.text === unit.text ? [] : [{ from: 0, to: other.text.length, insert: unit.text }];

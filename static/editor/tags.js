@@ -1,4 +1,4 @@
-/** Inline tags (`⟦1⟧`, `⟦/1⟧`, `⟦2/⟧`) and a program's placeholders (`{name}`, `%s`), shown as chips. */
+/** Inline tags (`⟦1⟧`, `⟦/1⟧`, `⟦2/⟧`) and a program's placeholders (`{name}`, `%s`, `<b>`), shown as chips. */
 
 import { make } from "./dom.js";
 
@@ -6,7 +6,10 @@ import { make } from "./dom.js";
 
 const MARKER = /⟦(?:\/\d+|\d+\/?)⟧/;
 const PLACEHOLDER = /\{\{ ?[\w.]+ ?\}\}|\$?\{[\w.]+\}|(?<!\d)%(?:\d+\$|\(\w+\))?[sd](?!\p{L})/u;
-const TAG = new RegExp(`${MARKER.source}|${PLACEHOLDER.source}`, "gu");
+/** Only HTML's own names, since `<your name>` is text; and no tag that holds text to translate. */
+const HTML =
+  /<\/?(?:a|b|br|code|div|em|h[1-6]|hr|i|img|kbd|li|ol|p|small|span|strong|su[bp]|u|ul|\d{1,2})(?:\s+(?!alt=|title=)[\w:-]+=(?:"[^"<>]*"|'[^'<>]*'))*\s*\/?>/;
+const TAG = new RegExp(`${MARKER.source}|${PLACEHOLDER.source}|${HTML.source}`, "gu");
 const MARKERS = new RegExp(MARKER, "g");
 
 /** @param {string} text */
@@ -43,7 +46,8 @@ export function lacking(wanted, present) {
 }
 
 /** @param {string} tag */
-export const tagLabel = (tag) => (MARKER.test(tag) ? tag.slice(1, -1) : tag);
+export const tagLabel = (tag) =>
+  MARKER.test(tag) ? tag.slice(1, -1) : tag.replace(/(?<=^<\w+)\s.*=.*>/s, " …>");
 
 /**
  * @param {string} tag
@@ -52,7 +56,7 @@ export const tagLabel = (tag) => (MARKER.test(tag) ? tag.slice(1, -1) : tag);
 export function chip(tag, markup) {
   const shape = /^⟦\//.test(tag) ? "closes" : /^⟦\d+⟧/.test(tag) ? "opens" : "alone";
   const element = make("span", { className: `chip ${shape}` }, make("bdi", { dir: "ltr" }, tagLabel(tag)));
-  if (markup) element.title = markup;
+  if (markup || tagLabel(tag).endsWith("…>")) element.title = markup ?? tag;
   element.dataset.tag = tag;
   return element;
 }

@@ -92,6 +92,8 @@ def test_terms_are_marked_inserted_by_key_and_flagged_where_forbidden(lab, new_e
         ("glossary", "sofa"),
         ("term", "diván"),
     ]
+    editor.press("Home", "Control+g")
+    assert editor.text.startswith("gato El gato"), "a term is not glued to the word after it"
 
 
 def test_terms_are_found_behind_the_particles_that_arabic_joins_on(lab, new_editor):
@@ -114,6 +116,8 @@ CHECKED = [
     ("A 50%discount, 20% sure.", "Un 50 % menos, 20 % seguro.", []),
     ("⟦1⟧a⟦/1⟧ %s", "⟦1⟧b⟦/1⟧ {0}", ["tags", "tags"]),
     ("⟦1⟧a⟦/1⟧", "⟦/1⟧b⟦1⟧", ["tags"]),
+    ('<a href="/p/12">Go</a><br/>', '<a href="/p/12">Ve<br/>', ["tags"]),
+    ('<your name> <img alt="A dog"> a < b', '<tu nombre> <img alt="Un perro"> a < b', []),
     ("⟦1⟧a⟦/1⟧ ⟦2⟧b⟦/2⟧", "⟦2⟧c⟦/2⟧ ⟦1⟧d⟦/1⟧", []),
     ("Two Cats.", "Dos GATOS.", []),
     ("A category.", "Una categoría.", []),

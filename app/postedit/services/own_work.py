@@ -1,6 +1,6 @@
 """A translator's own figures and data. Neither names a system."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import msgspec
@@ -30,8 +30,8 @@ class Closing:
     sums: Sums
     rates: Group
     awaits_measures: bool
-    flags: Sequence[tuple[int, str]]
-    """A position and what the manager is told about it."""
+    flags: Mapping[str, Sequence[int]]
+    """What the manager is told, and about which positions."""
 
     @property
     def completion_code(self) -> str:

@@ -121,14 +121,14 @@ def awaits_measures(tx: Transaction, assignment: Assignment) -> bool:
     return tx.scalar(stale.limit(1)) is not None
 
 
-def own_flags(tx: Transaction, assignment: Assignment) -> list[tuple[int, str]]:
+def own_flags(tx: Transaction, assignment: Assignment) -> dict[str, list[int]]:
     query = (
         select(UnitRow.position, FlagRow.message).join(FlagRow).where(UnitRow.assignment_id == assignment.id)
     )
-    return [
-        (position, message)
-        for position, message in tx.execute(query.order_by(UnitRow.position, FlagRow.kind))
-    ]
+    found: dict[str, list[int]] = {}
+    for position, message in tx.execute(query.order_by(UnitRow.position, FlagRow.kind)):
+        found.setdefault(message, []).append(position)
+    return found
 
 
 def measures_of(tx: Transaction, unit_id: int) -> dict[str, Any]:

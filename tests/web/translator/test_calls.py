@@ -111,7 +111,7 @@ def test_own_figures_and_data_are_ones_own_and_name_no_system(bench):
         9,
     )
     # One insertion in seven tokens; four source words in the 0.7 s from the opening to the close.
-    assert "14\u202f%" in page.text
+    assert "0.143" in page.text
     assert "20,571" in page.text
     assert [word for word in ("Zebra", "Ben") if word in page.text + data.text] == []
 
