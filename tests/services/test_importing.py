@@ -89,7 +89,9 @@ def test_an_archive_opens_on_another_installation_with_identical_measures_and_ev
         there = imported(other, [File("a.zip", archive)])
         for kind in ("measures", "events", "translation", "questionnaires"):
             assert exported(other, there, kind) == exported(bench, work.grant, kind)
-        assert resources.of(other, there) == resources.Resources(1, 0, {1: "style.pdf"})
+        kept = resources.of(other, there)
+        assert (kept.terms, kept.attachments) == (1, {1: "style.pdf"})
+        assert kept == resources.of(bench, work.grant)
 
 
 def members(archive):

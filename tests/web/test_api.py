@@ -76,6 +76,13 @@ def test_a_change_keeps_what_it_leaves_out_and_is_made_whole_or_not_at_all(bench
     assert client.get(home).json()["name"] == work.grant.project.name
 
 
+def test_the_export_page_says_how_much_of_the_translation_is_missing(bench, client):
+    work = Work(bench, translators=("Ana", "Ben"))
+    tab = work.sit()
+    tab.send(tab.visit(1, "a"), tab.visit(2, "b", close="skip"))
+    assert "2 of 3 segments" in client.get(f"/projects/{work.grant.project.id}/export").text
+
+
 def test_bad_input_gets_a_message_naming_the_file_and_the_cause(client):
     refused = upload(client, csv_file([{"id": 1, "mt": "Hola", "colour": "red"}], "work.csv"))
     assert refused.status_code == 422

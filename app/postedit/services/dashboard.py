@@ -119,6 +119,11 @@ def team_states(bench: Workbench, grant: Grant) -> list[tuple[Assignment, Done, 
     return [(person, own[person.id], _state(person, own[person.id])) for person in people]
 
 
+def untranslated(bench: Workbench, grant: Grant) -> tuple[int, int]:
+    with bench.db.read() as tx:
+        return overview.untranslated(tx, grant.project.id)
+
+
 def _done(tx: Transaction, project_id: int) -> tuple[Done, dict[int, Done]]:
     """In the whole project, and by assignment."""
     done, own = Done(), defaultdict[int, Done](Done)

@@ -74,7 +74,7 @@ def import_files(
         ):
             remark_on(
                 f"The logs of {broken:,} of the {len(units):,} units do not replay. They keep their recorded "
-                "texts and times, and `log_fault` says why."
+                "texts and times, and each one's page says why under Log fault."
             )
     bench.queue.wake_measuring()
     return project_id

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from postedit.core.errors import LimitError, NotFoundError
-from postedit.core.segments import File
+from postedit.core.segments import File, MemoryEntry, Term
 from postedit.formats.reading import read_memory, read_terms
 from postedit.services import jobs
 from postedit.services.access import Grant, audit
@@ -17,6 +17,7 @@ from postedit.storage.models.projects import Attachment
 Kind = Literal["glossary", "memory", "attachments"]
 
 MAX_ATTACHMENT = 50 * 2**20
+SHOWN = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,12 +26,16 @@ class Resources:
     memory_entries: int
     attachments: dict[int, str]
     """Their names, by id."""
+    first_terms: list[Term]
+    first_memory_entries: list[MemoryEntry]
+    """These two show how the files were understood."""
 
 
 def of(bench: Workbench, grant: Grant) -> Resources:
     with bench.db.read() as tx:
         attachments = {one.id: one.name for one in glossary.attachments(tx, grant.project.id)}
-        return Resources(*glossary.sizes(tx, grant.project.id), attachments)
+        first = glossary.terms(tx, grant.project.id, SHOWN), glossary.memory(tx, grant.project.id, SHOWN)
+        return Resources(*glossary.sizes(tx, grant.project.id), attachments, *first)
 
 
 def start_loading(bench: Workbench, grant: Grant, kind: Kind, files: Sequence[File]) -> Job:

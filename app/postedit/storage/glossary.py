@@ -10,16 +10,17 @@ from postedit.storage.database import Transaction, insert_many
 from postedit.storage.models.projects import Attachment, MemoryRow, TermRow
 
 
-def terms(tx: Transaction, project_id: int) -> list[Term]:
+def terms(tx: Transaction, project_id: int, limit: int | None = None) -> list[Term]:
     query = select(TermRow.source, TermRow.target, TermRow.forbidden, TermRow.note)
     return [
-        Term(*row) for row in tx.execute(query.where(TermRow.project_id == project_id).order_by(TermRow.id))
+        Term(*row)
+        for row in tx.execute(query.where(TermRow.project_id == project_id).order_by(TermRow.id).limit(limit))
     ]
 
 
-def memory(tx: Transaction, project_id: int) -> list[MemoryEntry]:
+def memory(tx: Transaction, project_id: int, limit: int | None = None) -> list[MemoryEntry]:
     query = select(MemoryRow.source, MemoryRow.target).where(MemoryRow.project_id == project_id)
-    return [MemoryEntry(*row) for row in tx.execute(query.order_by(MemoryRow.id))]
+    return [MemoryEntry(*row) for row in tx.execute(query.order_by(MemoryRow.id).limit(limit))]
 
 
 def replace_terms(tx: Transaction, project_id: int, entries: Iterable[Term]) -> None:

@@ -131,3 +131,13 @@ def visits(tx: Transaction, unit_id: int) -> Sequence[VisitRow]:
 
 def systems(tx: Transaction, project_id: int) -> list[str]:
     return sorted(tx.scalars(select(TallyRow.system).where(TallyRow.project_id == project_id).distinct()))
+
+
+def untranslated(tx: Transaction, project_id: int) -> tuple[int, int]:
+    """How many segments nobody has confirmed, and how many there are that are not locked."""
+    confirmed = select(UnitRow.segment_number).where(
+        UnitRow.project_id == project_id, UnitRow.status == "confirmed"
+    )
+    segments = select(func.count()).where(SegmentRow.project_id == project_id, ~SegmentRow.locked)
+    total = tx.scalar(segments) or 0
+    return total - (tx.scalar(segments.where(SegmentRow.number.in_(confirmed))) or 0), total

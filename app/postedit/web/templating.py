@@ -8,11 +8,12 @@ from typing import Any
 from babel.core import Locale, UnknownLocaleError
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markdown_it import MarkdownIt
-from markupsafe import Markup
+from markupsafe import Markup, escape
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from postedit import paths
+from postedit.core.tags import MARKER
 from postedit.services.credentials import new_secret
 from postedit.version import __version__
 from postedit.web.sessions import csrf_token, session_secret, set_cookie
@@ -58,6 +59,12 @@ def sentence(message: str) -> str:
     return text if text.endswith((".", "?", "!")) else f"{text}."
 
 
+def tagged(text: str) -> Markup:
+    """With its tags' markers as the chips that the editor shows."""
+    chip = '<span class="chip"><bdi dir="ltr">{}</bdi></span>'
+    return Markup(MARKER.sub(lambda marker: chip.format(marker[0][1:-1]), escape(text)))
+
+
 @cache
 def language(code: str) -> str:
     try:
@@ -73,7 +80,9 @@ templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-templates.filters.update({f.__name__: f for f in (number, percent, duration, moment, sentence, language)})
+templates.filters.update(
+    {f.__name__: f for f in (number, percent, duration, moment, sentence, tagged, language)}
+)
 templates.filters["markdown"] = lambda text: Markup(markdown.render(text))
 
 

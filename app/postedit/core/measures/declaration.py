@@ -9,6 +9,9 @@ from postedit.core.tables import Cell, CellType, Column
 
 Basis = TypeVar("Basis")
 
+_CAPITALS = "bleu hbleu hed hter hwer ksmr ksr mar meteor mt ter wer"
+_SPELLED = {word: word.upper() for word in _CAPITALS.split()} | {"chrf": "chrF", "hchrf": "HchrF"}
+
 
 @dataclass(frozen=True)
 class Measure(Generic[Basis]):
@@ -17,6 +20,12 @@ class Measure(Generic[Basis]):
     unit: str
     definition: str
     value: Callable[[Basis, Evidence], Cell]
+
+    @property
+    def title(self) -> str:
+        """For a page, which shows times in its own units."""
+        words = self.name.removesuffix("_ms").replace("post_edit", "post-edit").capitalize().split("_")
+        return " ".join(_SPELLED.get(word.lower(), word) for word in words)
 
     @property
     def column(self) -> Column:

@@ -7,7 +7,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.responses import Response
 
 from postedit.core.exports import Kind
-from postedit.services import exports, results, translation
+from postedit.services import dashboard, exports, results, translation
 from postedit.web.dependencies import Bench, Exportable, Readable
 from postedit.web.downloads import download
 from postedit.web.exporting import ExportAsked
@@ -23,7 +23,10 @@ WAIT_SECONDS = 5
 def export_page(request: Request, bench: Bench, grant: Readable, asked: ExportAsked) -> Response:
     """Asks whose version goes in, and asks on while the answers leave a segment undecided."""
     choices = translation.open_choices(bench, grant, asked.preference)
-    return page(request, "project/export.html", grant=grant, asked=asked, choices=choices)
+    left, total = dashboard.untranslated(bench, grant)
+    return page(
+        request, "project/export.html", grant=grant, asked=asked, choices=choices, left=left, total=total
+    )
 
 
 @router.get("/{kind}")
