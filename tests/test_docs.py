@@ -6,13 +6,14 @@ import sys
 from contextlib import ExitStack
 from pathlib import Path
 
+import polars as pl
 import pytest
 
 from postedit.core.flags import TITLES
 from postedit.core.presets import PRESETS
 from postedit.paths import DOCS, TEMPLATES
 from scripts import references
-from tests.support.public_data import ROOT
+from tests.support.public_data import ROOT, public
 from tests.support.server import Server
 from tests.support.workbench import User, anonymous_client, workbench_at
 
@@ -28,6 +29,11 @@ def name(page):
     return page.relative_to(ROOT).as_posix()
 
 
+def environment(folder):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    return os.environ | {"PATH": path, "POSTEDIT_HOME": str(folder / "home"), "POSTEDIT_DATABASE_URL": ""}
+
+
 @pytest.mark.parametrize("page", references.PAGES, ids=name)
 def test_a_reference_page_lists_what_the_code_declares(page):
     assert text(page) == references.current(page), "run `python -m scripts.references`"
@@ -41,8 +47,7 @@ def test_every_flag_and_preset_is_in_the_manual(page, names):
 @pytest.mark.parametrize("page", [page for page in PAGES if EXAMPLE.search(text(page))], ids=name)
 def test_the_examples_of_a_page_run(page, tmp_path):
     shutil.copytree(DOCS / "examples", tmp_path, dirs_exist_ok=True)
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    env = os.environ | {"PATH": path, "POSTEDIT_HOME": str(tmp_path / "home"), "POSTEDIT_DATABASE_URL": ""}
+    env = environment(tmp_path)
     with ExitStack() as stack:
         for language, code in EXAMPLE.findall(text(page)):
             if "TOKEN" in code and "TOKEN" not in env:
@@ -55,6 +60,27 @@ def test_the_examples_of_a_page_run(page, tmp_path):
             program = ["bash", "-ec"] if language == "sh" else [sys.executable, "-c"]
             ran = subprocess.run([*program, code], cwd=tmp_path, env=env, capture_output=True, text=True)
             assert ran.returncode == 0, f"{code}\n{ran.stderr}"
+
+
+def test_the_researchers_recipe_gives_the_published_table(tmp_path, monkeypatch):
+    recipe = text(DOCS / "researchers.md").partition("## Reproduce")[2]
+    commands, script = re.findall(r"```\w+\n(.*?)```", recipe, re.DOTALL)
+    (tmp_path / "logs").symlink_to(public("pet/creamt"))
+    monkeypatch.chdir(tmp_path)
+    subprocess.run(["bash", "-ec", commands], env=environment(tmp_path), check=True)
+    exec(script, made := {})
+
+    ours = pl.read_csv("measures.csv", schema_overrides={"segment_id": str}).join(
+        made["pauses"], made["unit"], "left"
+    )
+    ours = ours.select(
+        pl.format("{}-{}", "document", "segment_id"), "time_ms", "keystrokes", "np_300", "lp_300"
+    )
+    theirs = pl.read_csv("logs/per2csv.csv", infer_schema_length=None).select(
+        "id", (pl.col("edit_time") * 1000).round().cast(int), "k_total", "np_300", "lp_300"
+    )
+    assert sorted(ours.fill_null(0).rows()) == sorted(theirs.rows())
+    assert len(theirs) == 246
 
 
 def test_every_link_in_the_manual_and_from_the_app_to_it_leads_somewhere(sqlite_bench):
