@@ -49,9 +49,9 @@ def test_a_whole_report_with_awkward_names_compiles_and_fits_the_pages_of_an_art
         missing("pdfLaTeX")
     names = {
         "good": r"R&D_v2 100% {#1} $5 ~a^b \x",
-        "poor": '[Señor] "Größe" --fast <b> | ?`x and a very long name of a system',
+        "poor": '[Señor] "Größe" --fast <b> | ?`x and a very long name of a «system»',
     }
-    comment = "With\ttabs\x0b and\n\nparagraphs. " * 8 + "https://example.org/" + "x" * 80
+    comment = "With\ttabs\x0b and\n\nparagraphs. «ąĘ» „þ“ ‹đ› " * 8 + "https://example.org/" + "x" * 80
     rows = [
         row | {"system": names.get(row["system"], row["system"]), "comment": comment * (at % 10 == 0)}
         for at, row in enumerate(simulated_rows(segments=24, translators=3))

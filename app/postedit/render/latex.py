@@ -17,12 +17,35 @@ _PAGE_LINES = 40
 _MOST_FLOATS = 12
 """LaTeX stops when too many tables wait for a page."""
 
+_ONLY_IN_T1 = {
+    "«": "guillemotleft",
+    "»": "guillemotright",
+    "‹": "guilsinglleft",
+    "›": "guilsinglright",
+    "„": "quotedblbase",
+    "‚": "quotesinglbase",
+    '"': "textquotedbl",
+    "Ð": "DH",
+    "ð": "dh",
+    "Þ": "TH",
+    "þ": "th",
+    "Đ": "DJ",
+    "đ": "dj",
+    "Ŋ": "NG",
+    "ŋ": "ng",
+}
+"""pdfLaTeX's default font encoding lacks these, and the ogonek."""
 _ESCAPES = str.maketrans(
     {
         **{special: f"\\{special}" for special in "&%$#_{}"},
         **{
             letter: f"$\\{name}$"
             for letter, name in zip("καρχ", ("kappa", "alpha", "rho", "chi"), strict=True)
+        },
+        **{sign: rf"\UseTextSymbol{{T1}}{{\{name}}}" for sign, name in _ONLY_IN_T1.items()},
+        **{
+            letter: rf"\UseTextAccent{{T1}}{{\k}}{{{base}}}"
+            for letter, base in zip("ąęįǫųĄĘĮǪŲ", "aeiouAEIOU", strict=True)
         },
         **{sign: f"${sign}$" for sign in "<>|"},
         # After the end of a row, either of these would be read as its argument.
@@ -31,7 +54,6 @@ _ESCAPES = str.maketrans(
         "~": r"\textasciitilde{}",
         "^": r"\textasciicircum{}",
         "`": r"\textasciigrave{}",
-        '"': r"\char34{}",
         "²": r"\textsuperscript{2}",
         "−": "$-$",
         "–": "--",
