@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import accessibility_faults, watch_for_faults
-from tests.support.pricing import ENGINE, rows
+from tests.support.pricing import ENGINE, figure, fill, rows
 from tests.support.workbench import User, csv_file
 
 
@@ -12,17 +12,8 @@ def file_of(records):
     return {"name": "text.csv", "mimeType": "text/csv", "buffer": csv_file(records).data}
 
 
-def fill(place, **fields):
-    for name, value in fields.items():
-        place.locator(f"[name={name}]").first.fill(value)
-
-
 def press(place, name):
     place.get_by_role("button", name=name, exact=True).click()
-
-
-def figure(place, name):
-    return place.locator(f"[data-figure={name}]")
 
 
 def look(page):

@@ -39,6 +39,16 @@ def figures(listed):
     return {figure["name"]: figure["value"] for figure in listed}
 
 
+def fill(place, **fields):
+    """On a page in a browser, like the next."""
+    for name, value in fields.items():
+        place.locator(f"[name={name}]").first.fill(value)
+
+
+def figure(place, name):
+    return place.locator(f"[data-figure={name}]")
+
+
 def do(bench, link, ratings=None, ms=1000, typed="", only=None, score=4, **said):
     """Agrees, confirms each unit in `ms` (a number, or one for each mode), and gives feedback."""
     token = link.rpartition("/")[2]

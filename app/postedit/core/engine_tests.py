@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Literal
 
-from postedit.core.prices import Figure, Line, check_range
+from postedit.core.prices import Figure, Line, Terms, check_range
 
 GATE_PAIRS = 2500
 GATE_THRESHOLD = Decimal(50)
@@ -83,6 +83,17 @@ class Verdict:
     share_in_segments: float | None
     """The part of the whole task's time that was spent inside segments, where both are known."""
     remarks: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class ChosenEngine:
+    """The tested engine that a new project starts from."""
+
+    test_id: int
+    system: str = ""
+    """Its MT, where the project has several systems."""
+    rate: Terms | None = None
+    """Offered to the translators, with the test's coefficient and baseline."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,7 @@
 """What prices are made of. Shares and coefficients are in per cent, and inputs are exact decimals."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from decimal import Decimal, InvalidOperation
 from typing import Literal
@@ -9,15 +10,15 @@ from postedit.core.errors import InputError
 
 DEFAULT_BASELINE = Decimal(357)
 """Source words an hour from scratch (Scansani and Mhedhbi 2020)."""
-MOST_DECIMALS = 30
+_MOST_DECIMALS = 30
 
 
 def check_range(value: Decimal | int, what: str, least: str, most: int) -> None:
     number = Decimal(value)
     if not (number.is_finite() and Decimal(least) <= number <= most):
         raise InputError(f"{what} is {str(value)[:40]}; it must be from {least} to {most:,}")
-    if abs(int(number.as_tuple().exponent)) > MOST_DECIMALS:
-        raise InputError(f"{what} has more than {MOST_DECIMALS} decimals")
+    if abs(int(number.as_tuple().exponent)) > _MOST_DECIMALS:
+        raise InputError(f"{what} has more than {_MOST_DECIMALS} decimals")
 
 
 def check_baseline(words_per_hour: Decimal) -> None:
@@ -144,6 +145,10 @@ class Line:
     time_ms: int | None = None
     predicted_rating: int | None = None
     predicted_ms: int | None = None
+
+
+def words_in(lines: Iterable[Line]) -> int:
+    return sum(line.words for line in lines)
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,6 +6,7 @@ from datetime import date
 
 from postedit.core.allocation import Item, Plan, allocate
 from postedit.core.archive import KeptSegment
+from postedit.core.engine_tests import ChosenEngine
 from postedit.core.errors import ConflictError, InputError, LimitError
 from postedit.core.measures import signature
 from postedit.core.presets import Setup
@@ -42,6 +43,7 @@ class NewProject:
     deadline: date | None = None
     fetch_from: tuple[str, ...] = ()
     """The names of MT services to which the sources are sent, each for one more draft."""
+    engine: ChosenEngine | None = None
 
     def people(self) -> list[str]:
         """The translators, then a name for each open place."""
@@ -155,6 +157,10 @@ def create(
             project.id,
             (KeptSegment(i.number, i.document, i.words, s) for i, s in zip(items, segments, strict=True)),
         )
+        if new.engine:
+            from postedit.services.pricing.catalogue import start_from
+
+            start_from(tx, project, new.engine)
     bench.queue.wake_measuring()
     return Created(project.id, tuple(remarks))
 

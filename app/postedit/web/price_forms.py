@@ -7,7 +7,7 @@ from pydantic import Field
 from starlette.datastructures import FormData
 
 from postedit.core import feedback
-from postedit.core.engine_tests import GATE_PAIRS, GateSettings, Step
+from postedit.core.engine_tests import GATE_PAIRS, ChosenEngine, GateSettings, Step
 from postedit.core.errors import InputError
 from postedit.core.prices import DEFAULT_BASELINE, Band, Grid, Method, Terms, check_range, typed_number
 from postedit.services.pricing.tasks import NewTask
@@ -83,6 +83,19 @@ def terms(form: FormData) -> Terms:
         match_bands=_bands(form, "match"),
         **given,
     )
+
+
+def chosen_engine(form: FormData) -> ChosenEngine | None:
+    """From the fields that `pricing/best.html` adds to a new project's form."""
+    test_id, word_rate = key(form, "test_id"), number(form, "word_rate", "the word rate")
+    if test_id is None:
+        if word_rate is not None:
+            raise InputError(
+                "name the tested engine that this word rate goes with, or set the rate on the Pay tab"
+            )
+        return None
+    rate = None if word_rate is None else Terms(currency=text(form, "currency").upper(), word_rate=word_rate)
+    return ChosenEngine(test_id, text(form, "engine_system"), rate)
 
 
 def _bands(form: FormData, kind: str) -> tuple[Band, ...]:

@@ -39,4 +39,4 @@ def test_pairing_finds_a_small_steady_difference_that_the_engines_spread_would_h
     assert not found.passed
     assert "is clear" in found.finding
     assert "could be chance" in gate(engine(0.3, 2), REFERENCES, in_use, "en").finding
-    assert "p = 1.000" in gate(in_use, REFERENCES, in_use, "en").finding
+    assert "p\u00a0=\u00a01.000" in gate(in_use, REFERENCES, in_use, "en").finding

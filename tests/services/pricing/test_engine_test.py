@@ -68,6 +68,13 @@ def test_the_same_linguist_cannot_do_both_tasks_or_a_repeat(agency):
     assert agency.call("GET", repeat)["verdict"]["price"]["coefficient"] == 68  # (63 + 71.4) / 2
 
 
+def test_names_that_differ_only_in_their_vowel_signs_are_two_linguists(agency):
+    test = agency.past_gate()
+    agency.task(test, "rating", "रानी")
+    agency.task(test, "speed", "रीना")
+    assert agency.call("GET", test)["speed"]["linguists"][0]["name"] == "रीना"
+
+
 def test_an_unfinished_test_says_what_it_lacks(agency):
     test = agency.past_gate()
     assert "unfinished" in agency.refusal(f"{test}/agree", 409, json={"coefficient": 60})

@@ -1,13 +1,17 @@
 import io
+from decimal import Decimal
 
 import openpyxl
 import pytest
 
+from postedit.core.engine_tests import ChosenEngine
+from postedit.core.errors import ConflictError
 from postedit.core.options import MeasureOptions
-from postedit.services import project_changes, team, unit_measures
+from postedit.core.prices import Terms
+from postedit.services import creation, project_changes, team, unit_measures
 from tests.support.pricing import ENGINE, Agency, do, figures, rows, upload
 from tests.support.sittings import sit
-from tests.support.workbench import make_project
+from tests.support.workbench import csv_file, make_project
 
 TERMS = {"word_rate": "0.12", "coefficient": "60"}
 
@@ -104,6 +108,32 @@ def test_a_settled_statement_stays_whatever_is_recomputed(agency):
     assert job.figures()["total"] == 20
     assert "now comes to 5.00" in agency.page(f"{job.path}/pay/{job.people[0].id}")
     Agency(agency.bench, email="other@example.org").call("GET", f"/bills/{bill}", 404)
+
+
+def test_a_settled_statement_shows_the_terms_that_it_was_settled_on(agency):
+    job = Job(agency)
+    job.offer()
+    job.do(only=5)
+    agency.call("POST", f"{job.path}/statements/{job.people[0].id}/settle")
+    job.offer({**TERMS, "coefficient": "80"}, to=job.people[0].id)
+    job.do()
+    page = agency.page(f"{job.link}/statement")
+    assert "0.072\u00a0EUR a word" in page
+    assert "0.096\u00a0EUR a word" not in page
+
+
+def test_a_new_project_starts_from_a_tested_engine_or_is_not_made_at_all(agency):
+    chosen = ChosenEngine(agency.call("GET", agency.priced())["id"], rate=Terms(word_rate=Decimal("0.2")))
+
+    def create(target):
+        new = creation.NewProject("Priced", "en", target, ("Carla",), engine=chosen)
+        documents = creation.read([csv_file(rows(3))], new)
+        return creation.create(agency.bench, agency.user.actor, new, documents).project_id
+
+    with pytest.raises(ConflictError, match="other languages"):
+        create("fr")
+    pay = agency.call("GET", f"/projects/{create('es')}/pay")
+    assert (pay["price"]["test_id"], pay["terms"]["coefficient"]) == (chosen.test_id, "62")
 
 
 def test_a_quote_takes_the_engines_coefficient_and_speed_and_is_kept_once_agreed(agency):

@@ -28,7 +28,7 @@ def edit_distance(mt: str, post_edit: str) -> tuple[int, int]:
 
     def characters(text: str) -> str:
         text = unicodedata.normalize("NFC", text)
-        # No text holds these code points, the last two planes' private ones.
+        # The last two planes are for private use, so no text has these code points.
         return MARKER.sub(lambda tag: tags.setdefault(tag[0], chr(0xF0000 + len(tags))), text)
 
     before, after = characters(mt), characters(post_edit)

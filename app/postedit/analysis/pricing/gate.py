@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from postedit.analysis.pricing.numbers import per_cent, rounded, rounded_per_cent
+from postedit.analysis.report.wording import p_value
 from postedit.analysis.statistics import Floats
 from postedit.analysis.statistics.bootstrap import RESAMPLES, percentile_interval, resampled_sums
 from postedit.core.engine_tests import Gate
@@ -73,4 +74,4 @@ def _p(differences: Floats) -> str:
     """Two-sided: twice the share of resamples on the rarer side of no difference."""
     rarer = min(int((differences[1:] <= _TIE).sum()), int((differences[1:] >= -_TIE).sum()))
     p = min(1, 2 * (rarer + 1) / (RESAMPLES + 1))
-    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
+    return p_value(p)

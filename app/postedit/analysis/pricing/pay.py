@@ -8,7 +8,7 @@ from fractions import Fraction
 from postedit.analysis.pricing.bands import Kind, Tariff
 from postedit.analysis.pricing.numbers import HOUR_MS, coins, money, per_cent, rate, rounded, written
 from postedit.core.errors import InputError
-from postedit.core.prices import Charge, Figure, Line, Prospect, Reckoning, Terms, Work
+from postedit.core.prices import Charge, Figure, Line, Prospect, Reckoning, Terms, Work, words_in
 
 LEAST_OWN_WORDS = 200
 """From scratch, for a translator's own speed to stand in for the baseline."""
@@ -58,8 +58,8 @@ def statement(terms: Terms, work: Work) -> Reckoning:
         hours = Fraction(work.recorded_ms or 0, HOUR_MS)
         clock = [f"{written(hours * 60)} minutes ÷ 60: the time inside segments and on their questions."]
         scratch = [line for line in work.lines if not (line.has_mt or line.match_rate) and line.time_ms]
-        if _words(scratch) >= LEAST_OWN_WORDS:
-            baseline = Fraction(_words(scratch) * HOUR_MS, sum(line.time_ms or 0 for line in scratch))
+        if words_in(scratch) >= LEAST_OWN_WORDS:
+            baseline = Fraction(words_in(scratch) * HOUR_MS, sum(line.time_ms or 0 for line in scratch))
             whose = "the translator’s own speed from scratch, timed the same way"
         elif hours and terms.method == "hourly":
             remarks.append(
@@ -79,7 +79,7 @@ def statement(terms: Terms, work: Work) -> Reckoning:
 
 def quote(terms: Terms, prospect: Prospect) -> Reckoning:
     """Where every line has a predicted time, the hours are their sum."""
-    if not _words(prospect.lines):
+    if not words_in(prospect.lines):
         raise InputError("the files hold no words to translate, so there is nothing to quote")
     tariff, remarks = Tariff(terms), []
     words = _by_kind(tariff, prospect.lines)
@@ -106,7 +106,7 @@ def quote(terms: Terms, prospect: Prospect) -> Reckoning:
             remarks.append(
                 "No tested engine was chosen, so the hours are assumed and say nothing of fairness."
             )
-    if terms.method == "bands" and _words(prospect.tested):
+    if terms.method == "bands" and words_in(prospect.tested):
         words = Counter({**words, **_spread(mt_words, _by_kind(tariff, prospect.tested), tariff.of_mt)})
         remarks.append(
             "The words are spread over the bands as in the engine’s test. The real edits decide the pay."
@@ -115,10 +115,6 @@ def quote(terms: Terms, prospect: Prospect) -> Reckoning:
         remarks.append("The edits are not known yet, so all MT is put into the last band.")
     charges = _charges(terms, tariff, words, hours)
     return _reckoning(terms, charges, hours, clock, (Fraction(terms.baseline), "the baseline"), remarks)
-
-
-def _words(lines: Sequence[Line]) -> int:
-    return sum(line.words for line in lines)
 
 
 def _by_kind(tariff: Tariff, lines: Sequence[Line]) -> Counter[Kind]:

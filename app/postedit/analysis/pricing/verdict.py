@@ -9,19 +9,19 @@ import numpy as np
 
 from postedit.analysis.pricing import coefficients
 from postedit.analysis.pricing.coefficients import Coefficient
-from postedit.analysis.pricing.numbers import per_cent, rounded_per_cent
+from postedit.analysis.pricing.numbers import per_cent
 from postedit.analysis.statistics import Floats
 from postedit.analysis.statistics.bootstrap import RESAMPLES, percentile_interval, resampled_sums
 from postedit.core.engine_tests import RATING_WORDS, SPEED_WORDS, Ratings, Timing, Verdict
 from postedit.core.feedback import mean_scores
-from postedit.core.prices import Figure, Grid, Line
+from postedit.core.prices import Figure, Grid, Line, words_in
 
 _IN_SEGMENTS = "The time is that inside the segments, with MT and without."
 _WHOLE_TASK = "The time is the whole task’s, as the linguist confirmed it."
 
 
 def speed_coefficient(timing: Timing) -> Coefficient:
-    words = _words(timing.post_edited)
+    words = words_in(timing.post_edited)
     if timing.baseline is not None:
         found = coefficients.of_speed(words, timing.minutes or 0, _WHOLE_TASK, timing.baseline)
     else:
@@ -31,7 +31,7 @@ def speed_coefficient(timing: Timing) -> Coefficient:
     if not length:
         return found
     working = (f"{edits:,} edits ÷ {length:,} words of the post-edit", "It never enters the price.")
-    hter = Figure("hter", "HTER", edits / length, rounded_per_cent(100 * edits / length), working)
+    hter = Figure("hter", "HTER", edits / length, f"{edits / length:.3f}", working)
     return replace(found, figures=(*found.figures, hter))
 
 
@@ -64,10 +64,6 @@ def verdict(ratings: Ratings, timing: Timing, grid: Grid) -> Verdict:
     )
 
 
-def _words(lines: Sequence[Line]) -> int:
-    return sum(line.words for line in lines)
-
-
 def _minutes(lines: Sequence[Line]) -> Fraction:
     return Fraction(sum(line.time_ms or 0 for line in lines), 60_000)
 
@@ -75,7 +71,7 @@ def _minutes(lines: Sequence[Line]) -> Fraction:
 def _own_baseline(timing: Timing) -> tuple[Fraction, Figure]:
     lines = timing.from_scratch
     return coefficients.words_an_hour(
-        _words(lines), _minutes(lines), "baseline", "Speed from scratch", _IN_SEGMENTS
+        words_in(lines), _minutes(lines), "baseline", "Speed from scratch", _IN_SEGMENTS
     )
 
 
@@ -106,7 +102,7 @@ def _interval(ratings: Ratings, timing: Timing, grid: Grid, speed: float, timed:
 def _remarks(ratings: Ratings, timing: Timing, share: float | None) -> Iterator[str]:
     for task, words, usual, feedback in (
         ("rating", sum(words for _, words in ratings.segments), RATING_WORDS, ratings.feedback),
-        ("post-editing", _words(timing.post_edited), SPEED_WORDS, timing.feedback),
+        ("post-editing", words_in(timing.post_edited), SPEED_WORDS, timing.feedback),
     ):
         if words < 0.9 * usual:
             yield f"The {task} rests on {words:,} words; {usual:,} are usual."

@@ -70,17 +70,15 @@ def make_quote(
     segments = material.open_segments(
         material.read(files, test.engine if test else None, new.roles, progress)
     )
-    terms, prospect = new.terms, Prospect(tuple(lines_of(segments)))
+    terms, prospect, share = new.terms, Prospect(tuple(lines_of(segments))), None
     if test and test.timing:
-        price = catalogue.priced(test).verdict.price
-        terms = replace(
-            terms, coefficient=Decimal(price.coefficient), baseline=test.timing.baseline or terms.baseline
-        )
-        prospect = Prospect(prospect.lines, Decimal(str(price.speed_coefficient)), test.timing.post_edited)
+        price = catalogue.priced(test)
+        terms, share = price.applied_to(terms), price.verdict.share_in_segments
+        pace = Decimal(str(price.verdict.price.speed_coefficient))
+        prospect = Prospect(prospect.lines, pace, test.timing.post_edited)
     if new.model_of is not None:
         from postedit.services.estimates.learning import predicted_lines
 
-        share = catalogue.priced(test).verdict.share_in_segments if test and test.timing else None
         grant = access.grant(bench, actor, new.model_of)
         lines = predicted_lines(bench, grant, segments, prospect.lines, share)
         prospect = replace(prospect, lines=tuple(lines))

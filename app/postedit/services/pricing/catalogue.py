@@ -1,20 +1,23 @@
 """The agency's tested engines, their prices, and the projects that keep checking them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from decimal import Decimal
 
 from postedit.analysis.pricing.drift import drift
-from postedit.core.engine_tests import Drift, Verdict
+from postedit.core.engine_tests import ChosenEngine, Drift, Verdict
 from postedit.core.errors import ConflictError, NotFoundError
+from postedit.core.prices import Terms
 from postedit.core.words import primary_language
 from postedit.formats.xliff.slot import MEMORY
 from postedit.services.access import Grant, audit, project_to_change
 from postedit.services.paging import Page, Paging
-from postedit.services.pricing import material
+from postedit.services.pricing import material, offers
 from postedit.services.workbench import Workbench
 from postedit.storage import engine_tests, pay
 from postedit.storage.database import Transaction
 from postedit.storage.models.pricing import EngineTest, TestedEngine, Tie
+from postedit.storage.models.projects import Project
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +31,11 @@ class Priced:
     @property
     def coefficient(self) -> int:
         return self.verdict.price.coefficient
+
+    def applied_to(self, terms: Terms) -> Terms:
+        """A linguist's own baseline is time inside segments, and so no baseline for a whole task."""
+        baseline = terms.baseline if self.verdict.own_baseline else Decimal(f"{self.verdict.baseline:.12g}")
+        return replace(terms, coefficient=Decimal(self.coefficient), baseline=baseline)
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,29 +88,26 @@ def priced(test: EngineTest | None) -> Priced:
 
 def systems(bench: Workbench, grant: Grant) -> list[str]:
     with bench.db.read() as tx:
-        return [name for name in pay.post_edited_systems(tx, grant.project.id) if name != MEMORY]
+        return _systems(tx, grant.project.id)
 
 
 def tie(bench: Workbench, grant: Grant, test_id: int | None, system: str = "") -> None:
     """Says which engine made the project's MT or, with None, takes that back. No rate changes."""
-    present = systems(bench, grant)
     with bench.db.write() as tx:
         project = project_to_change(tx, grant)
         if old := tx.get(Tie, project.id):
             tx.delete(old)
             tx.flush()
         if test_id is not None:
-            engine = priced(tx.get(EngineTest, test_id)).engine
-            if not _fits(engine, (project.source_lang, project.target_lang)):
-                raise ConflictError("that engine was tested on other languages than this project's")
-            tx.add(
-                Tie(
-                    project_id=project.id,
-                    test_id=test_id,
-                    system=material.choose_system(present, system, engine),
-                )
-            )
+            _add_tie(tx, project, test_id, system)
         audit(tx, grant, "named its engine", f"test {test_id}" if test_id else "none")
+
+
+def start_from(tx: Transaction, project: Project, chosen: ChosenEngine) -> None:
+    """In the transaction that makes the project, so that no link works before its rate is offered."""
+    price = _add_tie(tx, project, chosen.test_id, chosen.system)
+    if chosen.rate:
+        offers.add(tx, project.id, None, price.applied_to(chosen.rate))
 
 
 def tied(bench: Workbench, grant: Grant) -> Tied | None:
@@ -112,6 +117,21 @@ def tied(bench: Workbench, grant: Grant) -> Tied | None:
             return None
         price = priced(tx.get(EngineTest, found.test_id))
         return Tied(price, found.system, _entry(tx, price.engine))
+
+
+def _systems(tx: Transaction, project_id: int) -> list[str]:
+    return [name for name in pay.post_edited_systems(tx, project_id) if name != MEMORY]
+
+
+def _add_tie(tx: Transaction, project: Project, test_id: int, system: str) -> Priced:
+    price = priced(tx.get(EngineTest, test_id))
+    if not _fits(price.engine, (project.source_lang, project.target_lang)):
+        raise ConflictError("that engine was tested on other languages than this project's")
+    if not (present := _systems(tx, project.id)):
+        raise ConflictError("this project post-edits no MT, so no tested engine can be its own")
+    system = material.choose_system(present, system, price.engine)
+    tx.add(Tie(project_id=project.id, test_id=test_id, system=system))
+    return price
 
 
 def _entry(tx: Transaction, engine: TestedEngine) -> Entry:

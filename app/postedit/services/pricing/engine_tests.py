@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import astuple, dataclass
 
+import regex
+
 from postedit.analysis.pricing.verdict import verdict
 from postedit.core.clock import now
 from postedit.core.engine_tests import Step
@@ -192,4 +194,5 @@ def _runnable(actor: Actor, test: EngineTest) -> EngineTest:
 def _plain(name: str) -> str:
     """Without the case, accents, punctuation and order of words in which one name is typed differently."""
     words = unicodedata.normalize("NFKD", name).casefold().split()
-    return " ".join(sorted("".join(filter(str.isalnum, word)) or word for word in words))
+    # Not every mark: the vowel signs of Indic scripts and Thai tell names apart.
+    return " ".join(sorted(regex.sub(r"[\u0300-\u036f\p{P}\p{Cf}]", "", word) or word for word in words))

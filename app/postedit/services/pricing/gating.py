@@ -54,10 +54,10 @@ def score(
         raise InputError(
             "the gate needs human translations of at least two segments, in a column named reference"
         )
-    remarks = [
-        f"The engine’s MT is the system named {system!r}"
-        + (f", and that of the engine in use {rival!r}." if rival else ".")
-    ]
+    remarks = []
+    if len(present) > 1:
+        in_use = f", and that of the engine in use {rival!r}" if rival else ""
+        remarks.append(f"The engine’s MT is the system named {system!r}{in_use}.")
     if len(pairs) < len(segments):
         remarks.append(f"Segments left out for lack of a reference: {len(segments) - len(pairs):,}.")
     if len(pairs) > settings.pairs:

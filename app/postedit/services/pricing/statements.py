@@ -6,7 +6,7 @@ from typing import Literal
 from postedit.analysis.pricing import pay as arithmetic
 from postedit.core.clock import now
 from postedit.core.errors import ConflictError
-from postedit.core.prices import Reckoning, Terms, Work
+from postedit.core.prices import Reckoning, Terms, Work, words_in
 from postedit.core.progress import Progress, silent
 from postedit.core.segments import File
 from postedit.services import jobs, unit_measures
@@ -32,6 +32,7 @@ class Statement:
     terms: Terms | None
     """Those agreed to or, where there are none, those offered."""
     text: str
+    """The terms of `reckoning`, in words."""
     work: Work
     current: Reckoning | None
     """For the work as it stands now."""
@@ -54,15 +55,15 @@ def statement_of(tx: Transaction, assignment: Assignment) -> Statement:
         standing = "declined"
     else:
         standing = "new rate offered" if offers.agreed else "offered"
-    offer = offers.in_force
+    offer, settled = offers.in_force, pay.last_settled(tx, assignment.id)
     return Statement(
         assignment,
         standing,
         offer.terms if offer else None,
-        offer.text if offer else "",
+        arithmetic.offer_text(settled.terms) if settled else offer.text if offer else "",
         done,
         arithmetic.statement(offer.terms, done) if offer else None,
-        pay.last_settled(tx, assignment.id),
+        settled,
         editing.awaits_measures(tx, assignment),
     )
 
@@ -108,7 +109,7 @@ def settle(bench: Workbench, grant: Grant, assignment_id: int, progress: Progres
     unit_measures.bring_up_to_date(bench, grant.project.id, progress)
     found = statement(bench, grant, assignment_id)
     terms, current = _require_rate(found)
-    if not any(line.words for line in found.work.lines):
+    if not words_in(found.work.lines):
         raise ConflictError("no words are confirmed, so there is nothing to settle")
     if terms.method == "hourly" and not current.figure("hours").value:
         raise ConflictError("no time is known for this work, so it cannot be paid by the hour")

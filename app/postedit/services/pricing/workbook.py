@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from babel.numbers import get_currency_precision
+
 from postedit.analysis.pricing.bands import Tariff
 from postedit.core.prices import Line, Reckoning, Terms
 from postedit.core.results import Heading, Report, ResultTable, Section
@@ -28,7 +30,7 @@ def workbook(title: str, scope: str, terms: Terms, reckoning: Reckoning, lines: 
         (
             Heading("label", "For"),
             Heading("words", "Source words", "count"),
-            Heading("amount", terms.currency, "number"),
+            Heading("amount", terms.currency, "number", get_currency_precision(terms.currency)),
             _WORKING,
         ),
         [

@@ -1,10 +1,14 @@
 """The catalogue of engines, and quotes."""
 
-from fastapi import APIRouter, Request, UploadFile
+from contextlib import suppress
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, UploadFile
 from starlette.concurrency import run_in_threadpool
 from starlette.responses import Response
 
 from postedit.core.errors import InputError
+from postedit.formats.xliff.slot import MEMORY
 from postedit.services import naming
 from postedit.services.estimates.project import reachable
 from postedit.services.pricing import bills, calculator, catalogue
@@ -16,6 +20,7 @@ from postedit.web.templating import page, redirect
 from postedit.web.waiting import follow
 
 router = APIRouter(prefix="/engines")
+_Names = Annotated[list[str] | None, Query()]
 
 
 @router.get("")
@@ -34,16 +39,28 @@ def engine_page(request: Request, bench: Bench, actor: Manager, engine_id: Id) -
 
 @router.get("/best")
 def best_engine(
-    request: Request, bench: Bench, actor: Manager, source_language: str = "", target_language: str = ""
+    request: Request,
+    bench: Bench,
+    actor: Manager,
+    source_language: str = "",
+    target_language: str = "",
+    offered: str = "",
+    uploaded_system: _Names = None,
+    fetch_from: _Names = None,
 ) -> Response:
-    try:
+    """`offered` names the choices that the form shows. While they stay the same, so does what was typed."""
+    prices = []
+    with suppress(InputError):
         languages = (
             naming.clean_language(source_language, "source"),
             naming.clean_language(target_language, "target"),
         )
-    except InputError:
-        return page(request, "pricing/best.html", prices=[])
-    return page(request, "pricing/best.html", prices=catalogue.prices(bench, languages))
+        prices = catalogue.prices(bench, languages)
+    systems = {name: name for name in [*(uploaded_system or ()), *(fetch_from or ())] if name != MEMORY}
+    choices = repr([[price.test_id for price in prices], *systems])
+    if choices == offered:
+        return Response(status_code=204)
+    return page(request, "pricing/best.html", prices=prices, offered=choices, systems=systems)
 
 
 @router.post("/calculate")

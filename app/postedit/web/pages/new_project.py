@@ -18,7 +18,7 @@ from postedit.services.importing import Import
 from postedit.services.uploads import COLUMN_ROLES, Preview, Reading
 from postedit.services.workbench import Workbench
 from postedit.storage.models.jobs import Job
-from postedit.web import setup_form
+from postedit.web import price_forms, setup_form
 from postedit.web.dependencies import Bench, Field, Id, Manager, WholeForm, uploaded
 from postedit.web.templating import page
 from postedit.web.waiting import follow
@@ -145,4 +145,5 @@ def _described(bench: Workbench, actor: Actor, upload_id: int, form: FormData) -
         reading.roles,
         setup_form.value(form, "deadline", date | None),
         tuple(setup_form.texts(form, "fetch_from")),
+        price_forms.chosen_engine(form),
     )
