@@ -314,3 +314,11 @@ def test_a_row_of_totals_is_not_finished_work_and_a_segment_that_reads_total_is(
 def test_a_translation_goes_into_the_object_that_holds_its_column():
     document = read(file("a.jsonl", '{"source": "Hi", "translation": {"de": ""}}\n'))
     assert written(document, {"1": "Hallo"}).data == b'{"source": "Hi", "translation": {"de": "Hallo"}}\n'
+
+
+@pytest.mark.parametrize(
+    ("second", "told"), [("Hi,B,Salut", True), ("Hi,A,Salut", False), ("Bye,B,Salut", False)]
+)
+def test_systems_that_share_a_source_and_no_id_are_pointed_out(second, told):
+    (document,) = read_documents([File("a.csv", f"source,system,mt\nHi,A,Hallo\n{second}".encode())])
+    assert (len(document.segments), "segment_id" in "".join(document.remarks)) == (2, told)

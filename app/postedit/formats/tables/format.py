@@ -92,6 +92,11 @@ def read_documents(file: File, hints: Hints, progress: Progress) -> list[Documen
     layouts, remarks = _layouts(file, hints, "source")
     if not any(layout.systems for layout in layouts):
         remarks.append("No column holds MT, so the segments have no drafts.")
+    if any(map(_lacks_ids, layouts)):
+        remarks.append(
+            "Rows repeat a source with another system, and each is a segment of its own. To compare the "
+            "systems on one segment, give its rows the same value in a column segment_id."
+        )
     grouped = [(layout, group_rows(layout)) for layout in layouts]
     names = {group.document for _, groups in grouped for group in groups}
     if len(names) > 1:
@@ -105,6 +110,13 @@ def read_documents(file: File, hints: Hints, progress: Progress) -> list[Documen
         for segment in segments(layout, groups, _prefix(layout, layouts), progress)
     ]
     return [_document(names.pop() or file.name, file, found, layouts, remarks)]
+
+
+def _lacks_ids(layout: Layout) -> bool:
+    source, system, rows = layout.one("source"), layout.one("system"), layout.sheet.rows
+    if source is None or system is None or layout.one("segment_id") is not None:
+        return False
+    return len({(row[source], row[system]) for row in rows}) > len({row[source] for row in rows})
 
 
 def _parts(layout: Layout, groups: list[RowGroup], remarks: list[str], progress: Progress) -> list[Document]:
