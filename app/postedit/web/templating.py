@@ -1,5 +1,6 @@
 """Pages from templates, and the addresses in them."""
 
+import re
 import secrets
 from datetime import datetime
 from functools import cache
@@ -19,6 +20,7 @@ from postedit.version import __version__
 from postedit.web.sessions import csrf_token, session_secret, set_cookie
 
 EMPTY = "–"
+_ESCAPED_TAG = re.compile("&lt;/?[a-z][ -~]{0,200}?&gt;")
 
 markdown = MarkdownIt("js-default")
 """With raw HTML off, so that a manager's instructions cannot bring markup of their own."""
@@ -60,9 +62,10 @@ def sentence(message: str) -> str:
 
 
 def tagged(text: str) -> Markup:
-    """With its tags' markers as the chips that the editor shows."""
+    """With its tags' markers as the editor's chips, and HTML's tags upright in right-to-left text."""
     chip = '<span class="chip"><bdi dir="ltr">{}</bdi></span>'
-    return Markup(MARKER.sub(lambda marker: chip.format(marker[0][1:-1]), escape(text)))
+    safe = _ESCAPED_TAG.sub(r'<bdi dir="ltr">\g<0></bdi>', escape(text))
+    return Markup(MARKER.sub(lambda marker: chip.format(marker[0][1:-1]), safe))
 
 
 @cache
