@@ -10,7 +10,9 @@ from playwright.sync_api import expect
 from postedit.core.segments import File
 from postedit.core.tags import MARKER
 from postedit.formats.reading import read_documents
+from tests.support import pricing
 from tests.support.manager import check_looks, first_manager, translator
+from tests.support.pricing import figure, fill
 from tests.support.public_data import public
 from tests.support.workbench import csv_file
 
@@ -23,13 +25,56 @@ def open_position(editor):
     return int(editor.page.locator("#card").get_attribute("data-position"))
 
 
-def test_a_manager_takes_a_trados_file_with_tags_to_two_translators_and_back(chromium, server):
-    original = public("xliff/simpleTest15984.sdlxliff")
+def price_the_engine(manager, chromium):
+    """Ratings give (30 + 30 + 60 + 85) ÷ 4 + 5 = 56.25 %, and 600 words an hour 357 ÷ 600 = 59.5 %: so 58 %."""
+    page = manager.page
+    page.get_by_role("link", name="Engines and prices").click()
+    page.get_by_role("link", name="Test an engine").click()
+    fill(page, name=pricing.ENGINE, source_lang="English", target_lang="French")
+    manager.click("Begin")
+    gate, rating, speed = (page.locator(step) for step in ("#gate", "#rating", "#elsewhere"))
+    gate.locator("[name=files]").set_input_files(as_upload(csv_file(pricing.rows(30))))
+    manager.click("Score the engine")
+    expect(gate).to_contain_text("Passed", timeout=120_000)
+
+    rating.locator("[name=files]").set_input_files(as_upload(csv_file(pricing.rows(4))))
+    fill(rating, linguist="Rita", rate="40")
+    manager.click("Set the rating up")
+    with translator(chromium) as editor:
+        editor.start(rating.get_by_label("Link of Rita").input_value())
+        for position, score in enumerate((4, 4, 3, 2), 1):
+            editor.expect_open(position, "asking")
+            editor.answer(score)
+        editor.wait_until_saved()
+    manager.click("Take the result")
+    expect(figure(rating, "rating_coefficient")).to_be_visible(timeout=60_000)
+
+    finished = [
+        {"source": row["source"], "mt": row[f"MT {pricing.ENGINE}"], "post_edit": row["reference"]}
+        for row in pricing.rows(10, start=4)
+    ]
+    page.get_by_text("own CAT tool").click()
+    speed.locator("[name=files]").set_input_files(as_upload(csv_file(finished)))
+    fill(speed, minutes="10", linguist="Paul", rate="0.20")
+    manager.click("Take this work")
+    expect(figure(page, "coefficient")).to_contain_text("58", timeout=60_000)
+    check_looks(page, "engine-test")
+    manager.click("Agree this price")
+    expect(page.get_by_role("link", name="Make a quote")).to_be_visible()
+
+
+def test_a_manager_prices_the_engine_and_takes_a_trados_file_with_tags_to_two_translators_and_back(
+    chromium, server
+):
+    original = public("xliff/file-with-notes-nobase64.po.sdlxliff")
     [before] = read_documents([File(original.name, original.read_bytes())])
     to_do = [segment for segment in before.segments if not segment.locked]
     assert any(MARKER.search(segment.source) for segment in to_do)
     with first_manager(chromium, server) as manager:
+        price_the_engine(manager, chromium)
         manager.upload(original)
+        manager.page.get_by_label("Tested engine").select_option(index=1, timeout=60_000)
+        manager.page.get_by_label("Full word rate").fill("0.50")
         manager.describe(["Ana", "Ben"], preset="Production work")
         check_looks(manager.page, "trados-setup")
         shares = [
@@ -54,6 +99,14 @@ def test_a_manager_takes_a_trados_file_with_tags_to_two_translators_and_back(chr
                         editor.answer(2)
                     expect(editor.page.locator(f'#card[data-position="{position}"]')).to_be_hidden()
                 editor.wait_until_saved()
+        manager.tab("Pay")
+        check_looks(manager.page, "trados-pay")
+        expect(manager.page.get_by_text("priced at 58")).to_be_visible()
+        for name in ("Ana", "Ben"):
+            _, standing, words, total, *_ = (
+                manager.page.get_by_role("row", name=name).inner_text().split("\t")
+            )
+            assert (standing, total) == ("Agreed", f"{int(words) * 0.50 * 0.58:.2f}\u00a0EUR")
         manager.tab("Export")
         [after] = read_documents([File(original.name, manager.download("Download the translation"))])
     returned = [segment.drafts[0].text.rsplit(" [", 1) for segment in after.segments if not segment.locked]
