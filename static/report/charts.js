@@ -116,7 +116,13 @@ const KINDS = {
     y: { ...planeLayout(chart).y, type: "sqrt", label: `${chart.y} (square-root scale)` },
     series: distinct(chart.rows, 0).sort(),
     marks: [
-      Plot.dot(chart.rows, { x: "1", y: "2", r: chart.rows.length < 300 ? 3.5 : 2.2, fill: (row) => colour(row[0]), fillOpacity: 0.65 }),
+      Plot.dot(chart.rows, {
+        x: "1",
+        y: "2",
+        r: chart.rows.length < 300 ? 3.5 : 2.2,
+        fill: (row) => colour(row[0]),
+        fillOpacity: 0.65,
+      }),
     ],
   }),
   effect: (chart, colour) => ({

@@ -126,3 +126,10 @@ def test_the_names_of_the_files_can_be_the_systems(text):
     files = [File("deepl.csv", text), File("google.csv", text)]
     report = report_files(files, {"file": "system"}, MeasureOptions(), ReportOptions())
     assert column(report, "effort_by_system", "system") == ["deepl", "google"]
+
+
+def test_phrases_rows_that_had_only_the_source_as_their_draft_are_from_scratch():
+    report = report_on_text(public("phrase/published.csv").read_text(encoding="utf-8"))
+    totals = {row["system"]: row for row in report.table("effort_totals").records()}
+    assert "src" not in totals
+    assert (totals["from scratch"]["units"], totals["from scratch"]["hter"]) == (39, None)

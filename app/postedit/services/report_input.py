@@ -25,6 +25,8 @@ from postedit.services.measuring import measure_all
 
 _TYPES = {str: pl.String, int: pl.Int64, float: pl.Float64, bool: pl.Boolean}
 _BATCH = 5000
+_FEWEST_COPIES = 5
+"""Fewer could be names or numbers that an engine rightly kept."""
 _FILE = "file"
 """A label that holds the name of each table's file, and can be given a role like a column."""
 _TEXTS = ("source", "mt", "post_edit", "reference")
@@ -76,7 +78,11 @@ def read_input(
         tables = [read_measures(member, roles) if _may_be_table(member, roles) else [] for member in members]
         for table in (table for found in tables for table in found):
             exported |= "signature" in table.frame.columns
-            frame, replaced = _with_text_measures(table.frame, options, progress)
+            frame, copied = _without_copied_sources(table.frame)
+            remarks += [
+                f"The MT of {name!r} is always the source, so it is {FROM_SCRATCH}." for name in copied
+            ]
+            frame, replaced = _with_text_measures(frame, options, progress)
             if _FILE not in frame.columns and (by_file != _FILE or len(files) > 1):
                 frame = frame.with_columns(pl.lit(PurePosixPath(file.name).stem).alias(by_file))
             frames.append(frame)
@@ -165,6 +171,20 @@ def _as_answers(frame: pl.DataFrame) -> pl.DataFrame:
     if not frame["post_edit"].count() and frame["reference"].count() and not frame["time_ms"].count():
         return frame.with_columns(status=pl.lit("confirmed"))
     return frame
+
+
+def _without_copied_sources(frame: pl.DataFrame) -> tuple[pl.DataFrame, list[str]]:
+    """CAT tools fill the target with the source where there is no MT. Also names the systems that this is."""
+    if not {"system", "source", "mt"} <= set(frame.columns) or "signature" in frame.columns:
+        return frame, []
+    copied = (pl.col("mt") == pl.col("source")).fill_null(False).all().over("system")
+    copied &= (pl.len().over("system") >= _FEWEST_COPIES) & ~copied.all()
+    names = frame.filter(copied)["system"].drop_nulls().unique(maintain_order=True).to_list()
+    scratch = pl.col("system").is_in(names).fill_null(False)
+    return frame.with_columns(
+        system=pl.when(scratch).then(pl.lit(FROM_SCRATCH)).otherwise("system"),
+        mt=pl.when(~scratch).then("mt"),
+    ), names
 
 
 def _with_text_measures(
