@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import func, select
 
-from postedit.core import measures
+from postedit.core import signatures
 from postedit.core.batches import SentVisit
 from postedit.core.clock import now
 from postedit.core.errors import ConflictError, NotFoundError
@@ -86,7 +86,7 @@ def test_erasure_leaves_every_measure_flag_and_text_as_it_was_even_when_recomput
     close(work, 31)
     retention.sweep(bench)
     assert log_rows(bench) == [1, 1, 4]
-    monkeypatch.setattr(measures, "__version__", "99.0")
+    monkeypatch.setattr(signatures, "__version__", "99.0")
     after = rows(bench, work.id)
     assert all("99.0" in row["signature"] for row in after)
     assert [row | {"signature": ""} for row in after] == [row | {"signature": ""} for row in before]
@@ -104,7 +104,7 @@ def test_erasure_leaves_a_rating_that_weighs_time_and_pauses_as_it_was(bench, wo
     assert [row["rating_derived"] for row in rows(bench, work.id)] == [3, 1, None]
     close(work, 31)
     retention.sweep(bench)
-    monkeypatch.setattr(measures, "__version__", "99.0")
+    monkeypatch.setattr(signatures, "__version__", "99.0")
     assert [row["rating_derived"] for row in rows(bench, work.id)] == [3, 1, None]
 
 

@@ -8,10 +8,10 @@ from postedit.core.allocation import Item, Plan, allocate
 from postedit.core.archive import KeptSegment
 from postedit.core.engine_tests import ChosenEngine
 from postedit.core.errors import ConflictError, InputError, LimitError
-from postedit.core.measures import signature
 from postedit.core.presets import Setup
 from postedit.core.progress import Progress, silent
 from postedit.core.segments import Document, File
+from postedit.core.signatures import signature
 from postedit.core.words import count_words, primary_language
 from postedit.formats.reading import read_memory, read_terms
 from postedit.services import mt_fetching, naming, unit_measures

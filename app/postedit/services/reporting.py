@@ -11,8 +11,8 @@ from postedit.core.options import MeasureOptions
 from postedit.core.progress import Progress, silent
 from postedit.core.results import Report
 from postedit.core.segments import File
+from postedit.core.signatures import options_of
 from postedit.services.report_input import read_input
-from postedit.services.signatures import options_of
 
 
 def report_files(

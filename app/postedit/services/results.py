@@ -5,8 +5,9 @@ from datetime import datetime
 
 from postedit.core import measures as declared
 from postedit.core.errors import ConflictError
-from postedit.core.measures import label_column, signature
+from postedit.core.measures import label_column
 from postedit.core.progress import Progress, silent
+from postedit.core.signatures import signature
 from postedit.core.tables import Cell, Column, Table
 from postedit.services import access, jobs, unit_measures
 from postedit.services.access import Grant

@@ -10,11 +10,12 @@ from postedit.core.clock import now
 from postedit.core.difference import differences
 from postedit.core.errors import PosteditError
 from postedit.core.flags import UNMEASURED
-from postedit.core.measures import measure_units, signature, unit_row
+from postedit.core.measures import measure_units, unit_row
 from postedit.core.measures.erasure import flags_with_kept, with_kept
 from postedit.core.options import MeasureOptions
 from postedit.core.progress import Progress, silent
 from postedit.core.rating import RatingRule
+from postedit.core.signatures import signature
 from postedit.core.units import Unit
 from postedit.services.workbench import Workbench
 from postedit.storage import logs, measures

@@ -4,8 +4,9 @@ from dataclasses import fields, replace
 import pytest
 
 from postedit.core.errors import LimitError
-from postedit.core.measures import COLUMNS, measure_units, measures_table, signature, unit_row
+from postedit.core.measures import COLUMNS, measure_units, measures_table, unit_row
 from postedit.core.options import MeasureOptions
+from postedit.core.signatures import options_of, signature
 from postedit.core.units import Unit
 from tests.support.scripted_visits import Script, measured, pick
 
@@ -116,6 +117,11 @@ def test_labels_and_answers_get_columns_that_collide_with_nothing():
         ("answer_da", "90"),
         ("signature", signature(MeasureOptions())),
     ]
+
+
+def test_a_signature_gives_its_options_back():
+    options = MeasureOptions(250.5, 1001, 5.5, "de", "none", True, True)
+    assert options_of(signature(options)) == options
 
 
 def test_every_option_changes_the_signature():

@@ -5,9 +5,6 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-import icu4py
-import Stemmer
-
 from postedit.core.measures.declaration import Family
 from postedit.core.measures.edits import AGAINST_REFERENCES, EDITS
 from postedit.core.measures.evidence import gather
@@ -19,9 +16,9 @@ from postedit.core.measures.time import TIME
 from postedit.core.options import MeasureOptions
 from postedit.core.questions import RATING
 from postedit.core.rating import DEFAULT_RULE, RatingRule
+from postedit.core.signatures import signature
 from postedit.core.tables import Cell, Column, Table
 from postedit.core.units import Unit
-from postedit.version import __version__
 
 FAMILIES: tuple[Family[Any], ...] = (IDENTITY, SIZE, TIME, PAUSES, KEYS, EDITS, AGAINST_REFERENCES, RATINGS)
 
@@ -34,24 +31,6 @@ _NAMES = tuple(column.name for column in COLUMNS)
 class Measured:
     values: dict[str, Cell]
     """Every column of `COLUMNS`."""
-
-
-def signature(options: MeasureOptions, rule: RatingRule = DEFAULT_RULE) -> str:
-    """Differs whenever the settings, or the versions that decide the values, do."""
-    parts = {
-        "postedit": __version__,
-        "pause": f"{options.pause_ms:.12g}",
-        "long-pause": f"{options.long_pause_ms:.12g}",
-        "idle": f"{options.idle_minutes:.12g}",
-        "tok": options.tokenize,
-        "case": "mixed" if options.case_sensitive else "lc",
-        "ref": "mt" if options.mt_as_reference else "post-edit",
-        "lang": options.target_lang or "own",
-        "rule": rule.signature,
-        "icu": icu4py.icu_version,
-        "snowball": Stemmer.version(),
-    }
-    return "|".join(f"{name}:{value}" for name, value in parts.items())
 
 
 def measure_units(
