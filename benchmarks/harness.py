@@ -36,16 +36,12 @@ def seconds(work: Callable[[], object], repeats: int = 1) -> float:
 
 
 def command(arguments: Sequence[object], env: Mapping[str, str] | None = None) -> tuple[float, float]:
-    """Run `postedit` with its output discarded: its seconds, and the peak MB of its largest process."""
+    """Run `postedit` with its output discarded: its seconds, and the peak MB of its processes together."""
     # A child starts with its parent's peak memory on record, so a small process stands in between.
-    watcher = (
-        "import resource, subprocess, sys, time; start = time.perf_counter();"
-        "subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True);"
-        "print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)"
-    )
     printed = subprocess.run(
-        [sys.executable, "-c", watcher, *POSTEDIT, *map(str, arguments)],
+        [sys.executable, "-m", "benchmarks.watcher", *POSTEDIT, *map(str, arguments)],
         env={**os.environ, **(env or {})},
+        cwd=Path(__file__).parent.parent,
         stdout=subprocess.PIPE,
         check=True,
     ).stdout
