@@ -5,11 +5,11 @@ import * as Plot from "@observablehq/plot";
 /** @typedef {(name: string) => string} Colours */
 /** @typedef {Plot.PlotOptions & {series?: string[]}} Drawing */
 
-// Okabe and Ito's colours, and ColorBrewer's Blues: both hold up under every kind of colour blindness.
+// Okabe and Ito's colours, and a ramp of blues: both hold up under every kind of colour blindness.
 // Steps only grow darker, since a high answer is good for one question and bad for another.
 const CATEGORIES = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#8a8a8a", "#f0e442"];
 const STEPS = Plot.scale({
-  color: { type: "linear", range: ["#c6dbef", "#6baed6", "#2171b5", "#08458b"], domain: [0, 1] },
+  color: { type: "linear", range: ["#d0e1f2", "#85bcdb", "#3182bd", "#08519c"], domain: [0, 1] },
 });
 const DASHES = ["", "7 3", "2 3", "9 3 2 3"];
 const FONT_SIZE = 12;

@@ -75,6 +75,11 @@ def test_a_quote_by_bands_follows_the_tests_edits_or_else_takes_the_last_band():
     assert charged(quote(BANDS, Prospect(lines))) == [(1000, "100.00")]
 
 
+def test_tested_mt_that_a_cat_tool_called_a_match_still_spreads_a_quote_over_the_bands():
+    tested = (Line(1, 30, match_rate=99, edits=0, length=9),)
+    assert charged(quote(BANDS, Prospect((Line(1, 1000),), Decimal(60), tested))) == [(1000, "35.00")]
+
+
 def test_a_quote_by_the_hour_uses_predicted_times_where_every_segment_has_one():
     terms = Terms("hourly", hourly_rate=Decimal(40))
     assert quote(terms, Prospect((Line(1, 714),), Decimal(50))).total == 40

@@ -4,10 +4,12 @@ from decimal import Decimal
 import openpyxl
 import pytest
 
+from postedit.core.design import Design
 from postedit.core.engine_tests import ChosenEngine
 from postedit.core.errors import ConflictError
 from postedit.core.options import MeasureOptions
 from postedit.core.prices import Terms
+from postedit.core.segments import File
 from postedit.services import creation, project_changes, team, unit_measures
 from tests.support.pricing import ENGINE, Agency, do, figures, rows, upload
 from tests.support.sittings import sit
@@ -19,9 +21,11 @@ TERMS = {"word_rate": "0.12", "coefficient": "60"}
 class Job:
     """A project of production work."""
 
-    def __init__(self, agency, count=10, translators=("Carla",), name="Job"):
+    def __init__(self, agency, count=10, translators=("Carla",), name="Job", **more):
         self.agency, self.bench = agency, agency.bench
-        self.grant = make_project(self.bench, rows(count), translators, name=name, actor=agency.user.actor)
+        self.grant = make_project(
+            self.bench, rows(count), translators, name=name, actor=agency.user.actor, **more
+        )
         self.path = f"/projects/{self.grant.project.id}"
         self.people = team.translators(self.bench, self.grant)
         self.link = f"/t/{self.people[0].token}"
@@ -108,6 +112,19 @@ def test_a_settled_statement_stays_whatever_is_recomputed(agency):
     assert job.figures()["total"] == 20
     assert "now comes to 5.00" in agency.page(f"{job.path}/pay/{job.people[0].id}")
     Agency(agency.bench, email="other@example.org").call("GET", f"/bills/{bill}", 404)
+
+
+@pytest.mark.parametrize(("mode", "total"), [("post-edit", 1.2), ("translate", 4)])
+def test_a_memory_match_lowers_the_pay_only_of_someone_who_was_given_it(agency, mode, total):
+    xliff = b"""<xliff version="1.2" xmlns="urn:oasis:names:tc:xliff:document:1.2">
+    <file original="a" datatype="plaintext" source-language="en" target-language="es"><body>
+    <trans-unit id="1"><source>Close the red valve</source>
+    <alt-trans match-quality="100"><target>Cierre la llave roja</target></alt-trans></trans-unit>
+    </body></file></xliff>"""
+    job = Job(agency, files=[File("a.xlf", xliff)], design=Design(mode=mode))
+    job.offer({"word_rate": "1"})
+    job.do()
+    assert job.figures()["total"] == total
 
 
 def test_a_settled_statement_shows_the_terms_that_it_was_settled_on(agency):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 
@@ -107,7 +108,9 @@ def quote(terms: Terms, prospect: Prospect) -> Reckoning:
                 "No tested engine was chosen, so the hours are assumed and say nothing of fairness."
             )
     if terms.method == "bands" and words_in(prospect.tested):
-        words = Counter({**words, **_spread(mt_words, _by_kind(tariff, prospect.tested), tariff.of_mt)})
+        # They are all MT, also where a CAT tool was given it as a memory and called it a match.
+        tested = [replace(line, match_rate=None) for line in prospect.tested]
+        words = Counter({**words, **_spread(mt_words, _by_kind(tariff, tested), tariff.of_mt)})
         remarks.append(
             "The words are spread over the bands as in the engine’s test. The real edits decide the pay."
         )

@@ -51,7 +51,9 @@ def lines_of(rows: Sequence[Any]) -> tuple[Line, ...]:
         edits, length = None, 0
         if drafted and row.text is not None:
             edits, length = edit_distance(row.mt.strip(), row.text.strip())
-        match_rate = row.details and row.details.match_rate
+        # Our editor keeps the file's match from someone who translates from scratch; a CAT tool did not.
+        withheld = row.mode == "translate" and not row.imported
+        match_rate = row.details.match_rate if row.details and not withheld else None
         time_ms = row.spent and row.spent.time_ms
         lines.append(
             Line(row.position, row.words, drafted, match_rate, row.source in seen, edits, length, time_ms)
