@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import chain, groupby
 
 from postedit.core.effort import Effort, unit_effort
-from postedit.core.events import Event, Visit, only_asks
+from postedit.core.events import Event, Visit, close_of, only_asks
 from postedit.core.options import MeasureOptions
 from postedit.core.replay import replay
 from postedit.core.stretches import elapsed
@@ -39,8 +39,7 @@ def worked_visits(unit: Unit, options: MeasureOptions) -> Iterator[Worked]:
         if not visit.events:
             text = unit.post_edit if unit.post_edit is not None else text
         elif not only_asks(visit.events):
-            closing = next((event.text for event in visit.events if event.kind == "close"), None)
-            text = replay(visit.events).text if closing is None else closing
+            text = (close_of(visit.events) or replay(visit.events)).text
         timed = [event._replace(ms=moment) for event, moment in zip(events, moments, strict=True)]
         yield Worked(visit, effort, timed, shown, text)
 
