@@ -92,3 +92,11 @@ def test_a_model_of_the_first_release_predicts_what_it_did(name):
     then, now = pl.read_csv(table), pl.read_csv(io.StringIO(result.stdout))
     # An encoder's last digits depend on the processor.
     assert_frame_equal(now.select(then.columns), then, rel_tol=0.02 if name == "encoder" else 1e-9)
+
+
+def test_a_file_with_no_ratings_is_rated_by_the_rule_of_another(tmp_path):
+    rated, bare = tmp_path / "rated.csv", tmp_path / "bare.csv"
+    rated.write_bytes(csv_file(learnable_rows()).data)
+    bare.write_bytes(csv_file([HARD | {"post_edit": HARD["mt"].replace("x", "t")}]).data)
+    *_, last = csv.DictReader(io.StringIO(run("--calibrate", rated, bare).stdout))
+    assert (last["mt"], last["rating_given"], last["rating_derived"]) == (HARD["mt"], "", "1")

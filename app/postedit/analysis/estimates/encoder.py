@@ -49,7 +49,7 @@ class Encoder:
             import torch
             import transformers
         except ImportError:
-            advice = 'in the folder of postedit\'s source, run: python -m pip install ".[encoder]"'
+            advice = 'in the folder of postedit\'s source, run: python -m pip install --editable ".[encoder]"'
             raise InputError(f"an encoder needs an optional extra; {advice}") from None
         logging.getLogger("transformers").setLevel(logging.ERROR)
         library: Any = transformers
