@@ -4,6 +4,7 @@ Each module here that defines `command` is one command. They import services ins
 which keeps `postedit --help` from loading the libraries behind them.
 """
 
+import gc
 import importlib
 import pkgutil
 from typing import Any
@@ -30,6 +31,8 @@ class Commands(click.Group):
 @click.version_option(__version__)
 def main() -> None:
     """A workbench for post-editing machine translation."""
+    # The collector would otherwise walk every loaded module, and every row or waiting batch, many times a second.
+    gc.set_threshold(50_000, 20, 100)
 
 
 for _module in pkgutil.iter_modules(__path__):

@@ -98,6 +98,13 @@ class _Side:
         word = before.pop().text
         return before, word
 
+    def next_through(self, kept: int) -> str | None:
+        """The text up to the end of a token, if no other token stands before it."""
+        return self._text[self._at : self._places[kept][1]] if kept == self._next else None
+
+    def pass_over(self, kept: int) -> None:
+        self._next, self._at = kept + 1, self._places[kept][1]
+
     def coloured(self, spans: list[Span]) -> Iterator[Span]:
         """Spaces and tags that the other side lacks are changes, unless they moved with their words."""
         all_moved = {kind for kind, _ in spans} == {"same", self._moved_kind}
@@ -131,6 +138,11 @@ def _spans(mt: str, post_edit: str, alignment: "Alignment", options: MeasureOpti
         ("inserted", "moved_to"),
     )
     for i, j in [*((i, j) for i, j, moved in equal if not moved), (len(mt_tokens), len(edited_tokens))]:
+        if (same := old.next_through(i)) is not None and same == new.next_through(j):
+            old.pass_over(i)
+            new.pass_over(j)
+            yield Span("same", same)
+            continue
         (gone, old_word), (come, new_word) = old.up_to(i), new.up_to(j)
         if old_word != new_word:
             gone.append(Span("deleted", old_word))

@@ -12,13 +12,15 @@ from postedit.core.words import case_folder, plain
 
 ATOM = regex.compile(rf"{MARKER.pattern}|\X")
 """What a difference never splits: a tag, or a character as its reader sees it."""
+_JOINS = regex.compile(r"[⟦\r\p{GCB=EX}\p{GCB=ZWJ}\p{GCB=SM}\p{GCB=PP}\p{GCB=RI}\p{GCB=L}\p{GCB=V}\p{GCB=T}]")
+"""Without these, every character is an atom of its own (Unicode's UAX 29)."""
 
 
 def token_places(text: str, tokens: Sequence[str], options: MeasureOptions) -> list[tuple[int, int]]:
     """The start and end of each token. They ascend and do not overlap; one that cannot be found is empty."""
     fold = case_folder(options)
     folded = fold(plain(text))
-    if len(folded) == len(text) == len(ATOM.findall(text)) and "".join(folded.split()) == "".join(tokens):
+    if len(folded) == len(text) and not _JOINS.search(text) and "".join(folded.split()) == "".join(tokens):
         with suppress(ValueError):  # A tokeniser may join what a space parted.
             return _where_they_stand(folded, tokens)
     found = [

@@ -43,9 +43,7 @@ def serve(bench: Workbench, listener: socket.socket) -> None:
         server_header=False,
         timeout_graceful_shutdown=5,
     )
-    # Collecting garbage would otherwise walk every loaded module, and every waiting batch, many times a second.
-    gc.freeze()
-    gc.set_threshold(50_000, 20, 100)
+    gc.freeze()  # What is loaded by now stays, so no collection need walk it.
     # The thread that commits batches waits this long for Python's lock at each statement, behind an export.
     sys.setswitchinterval(0.001)
     uvicorn.Server(config).run([listener])
