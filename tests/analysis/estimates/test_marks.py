@@ -2,13 +2,15 @@ import random
 
 import pytest
 
-from postedit.analysis.estimates.word_order import aligned, fragmentation, parsed
+from postedit.analysis.estimates.word_order import aligned, fragmentation, has_aligner, parsed
 from postedit.analysis.report.options import ReportOptions
 from postedit.core.options import MeasureOptions
 from postedit.core.segments import File
 from postedit.services.reporting import report_files
 from tests.support.learnable import learnable_rows
 from tests.support.reports import as_csv, column, report_on_text
+
+aligning = pytest.mark.skipif(not has_aligner(), reason="Thot has no wheel for this processor")
 
 
 @pytest.mark.parametrize(
@@ -19,6 +21,7 @@ def test_fragmentation_counts_the_jumps_with_both_ends(links, share):
     assert fragmentation(parsed(links)) == share
 
 
+@aligning
 def test_the_aligner_finds_a_swap():
     lot = random.Random(0)
     sources = [[f"s{word}" for word in lot.sample(range(40), 6)] for _ in range(200)]
@@ -26,6 +29,7 @@ def test_the_aligner_finds_a_swap():
     assert aligned(sources, targets) == [[(0, 0), (1, 2), (2, 1), (3, 3), (4, 4), (5, 5)]] * 200
 
 
+@aligning
 def test_references_of_a_few_sources_do_not_keep_the_other_texts_from_being_aligned():
     rows = learnable_rows(300)
     rows += [row | {"translator": name, "reference": "t1"} for row in rows[:60] for name in "ABCDE"]
@@ -33,6 +37,7 @@ def test_references_of_a_few_sources_do_not_keep_the_other_texts_from_being_alig
     assert column(report_on_text(as_csv(rows)), "word_order", "text") == ["MT", "post-edit"]
 
 
+@aligning
 def test_texts_of_any_length_and_script_are_aligned_within_their_bounds():
     sources = [["a"], ["猫", "🐈", "null"], [f"s{n}" for n in range(400)]] * 5
     targets = [[f"t{n}" for n in range(400)], ["NULL", "قطة"], ["b"]] * 5
@@ -42,6 +47,7 @@ def test_texts_of_any_length_and_script_are_aligned_within_their_bounds():
         assert all(0 <= here < len(source) and 0 <= there < len(target) for here, there in links)
 
 
+@aligning
 def test_the_mt_is_told_by_its_wrong_words_and_a_mere_reordering_is_not_told():
     lot = random.Random(0)
     rows = [
