@@ -75,10 +75,13 @@ def test_visits_add_up_and_one_for_questions_alone_is_not_counted():
     assert pick(row, f"visits pause_count {TIMES}") == (2, 2, 3000, 0, 0, 800, 0)
 
 
-@pytest.mark.parametrize("status", ["pending", "locked"])
-def test_a_unit_not_worked_on_has_no_times(status):
-    row = measured(Script("a").close(1000), status=status)
-    assert set(pick(row, f"visits pause_ms keystrokes log_fault hter {TIMES}")) == {None}
+def test_a_unit_not_worked_on_has_no_times():
+    for row in (measured(status="pending"), measured(Script("a").close(1000), status="locked")):
+        assert set(pick(row, f"visits pause_ms keystrokes log_fault hter {TIMES}")) == {None}
+
+
+def test_a_unit_left_unconfirmed_has_its_time_and_no_score():
+    assert pick(measured(Script("a").close(1000), status="pending"), "visits time_ms hter") == (1, 1000, None)
 
 
 def test_imported_time_is_never_idle_and_the_tools_totals_stand():

@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 
-from postedit.core.events import Event, Visit, only_asks
+from postedit.core.events import Event, Visit, is_an_aids, only_asks
 from postedit.core.keys import KEYSTROKES, MODIFIER, changes_text, key_class
 from postedit.core.options import MeasureOptions
 from postedit.core.pauses import Pauses, find_pauses
@@ -89,6 +89,14 @@ def unit_effort(unit: Unit, options: MeasureOptions) -> Effort | None:
         fault=fault,
         mt_survival=mt_survival(unit.mt, log) if unit.mt and unit.mode == "post-edit" and not fault else None,
     )
+
+
+def own_effort(unit: Unit, options: MeasureOptions) -> Effort | None:
+    """A unit that only an aid changed has no time or keys of its own; as zeros, they would inflate every speed."""
+    effort, logs = unit_effort(unit, options), [visit.events for visit in unit.visits]
+    if effort and any(map(is_an_aids, logs)) and all(is_an_aids(log) or only_asks(log) for log in logs):
+        return replace(effort, time_ms=None, pauses=None, keys=None, keystrokes=None, mouse_actions=None)
+    return effort
 
 
 def _moments(events: Sequence[Event], timing: Timing) -> list[int]:

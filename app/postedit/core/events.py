@@ -55,6 +55,10 @@ KINDS = {
 }
 
 
+AIDS = ("replace", "repetition")
+"""The openings of visits that an aid makes and closes while another unit stays open."""
+
+
 @dataclass(frozen=True, slots=True)
 class Recorded:
     """Totals that another tool recorded for a visit. Where given, they stand in for those of the events."""
@@ -85,6 +89,10 @@ class Visit:
 def only_asks(events: Sequence[Event]) -> bool:
     """Whether a visit only showed the questions left unanswered by an earlier one."""
     return bool(events) and (events[0].kind, events[0].name) == ("open", "questions")
+
+
+def is_an_aids(events: Sequence[Event]) -> bool:
+    return bool(events) and events[0].kind == "open" and events[0].name in AIDS
 
 
 def close_of(events: Sequence[Event]) -> Event | None:

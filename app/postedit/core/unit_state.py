@@ -12,8 +12,6 @@ from postedit.core.units import Status
 MILESTONES = frozenset({"open", "close", "answer"})
 """The only kinds of event that can change a unit's state."""
 
-AIDS = ("replace", "repetition")
-"""The openings of visits that an aid makes and closes while another unit stays open."""
 
 _RATINGS = frozenset(choice.value for choice in RATING.choices)
 

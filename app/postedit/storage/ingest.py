@@ -12,8 +12,8 @@ from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.functions import GenericFunction
 
 from postedit.core.batches import VISITS_PER_TURN
-from postedit.core.events import Event
-from postedit.core.unit_state import AIDS, MILESTONES, Milestones
+from postedit.core.events import AIDS, Event
+from postedit.core.unit_state import MILESTONES, Milestones
 from postedit.storage.database import Transaction, insert_many
 from postedit.storage.models.log import EventRow, Turn, VisitRow
 from postedit.storage.models.projects import Project

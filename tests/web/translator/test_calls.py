@@ -94,6 +94,17 @@ def test_a_translator_and_their_manager_see_the_same_speed_where_rating_comes_fi
     assert "<strong>2,520</strong>" in anonymous_client(sqlite_bench).get(f"{work.link}/done").text
 
 
+def test_a_repetition_that_was_filled_in_is_done_and_adds_nothing_to_the_speed(sqlite_bench):
+    work = Work(sqlite_bench, [ROWS[1]] * 3)
+    tab = work.sit()
+    tab.send(tab.visit(1, "a", "bcd"), *(tab.visit(n, "a", opening="repetition") for n in (2, 3)))
+    unit_measures.bring_up_to_date(sqlite_bench, work.grant.project.id)
+
+    # Four words in 0.7 s, with three keys.
+    total = dashboard.dashboard(sqlite_bench, work.grant).total
+    assert (total.words, round(total.words_per_hour), total.keys_per_word) == (12, 20_571, 0.75)
+
+
 def test_own_figures_and_data_are_ones_own_and_name_no_system(bench):
     rows = [{**row, "system": "Zebra", "engine": "Zebra 2"} for row in ROWS]
     work = Work(bench, rows, ("Ana", "Ben"))

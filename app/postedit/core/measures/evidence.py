@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from postedit.core.effort import Effort, unit_effort
+from postedit.core.effort import Effort, own_effort
 from postedit.core.errors import LimitError
 from postedit.core.options import MeasureOptions
 from postedit.core.rating import Rating, RatingRule
@@ -61,7 +61,7 @@ def _of_one(unit: Unit, options: MeasureOptions) -> Evidence:
         None if post_edit is None else count_words(post_edit),
         None if source is None else len(plain(source)),
         None if post_edit is None else len(plain(post_edit)),
-        unit_effort(unit, options),
+        own_effort(unit, options),
     )
 
 
