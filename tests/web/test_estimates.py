@@ -55,6 +55,21 @@ def test_a_new_project_is_estimated_and_quoted_from_an_old_one(bench):
         assert client.put(f"/api{home}/model", files=[("files", model)]).json()["status"] == "done"
 
 
+def test_a_quote_offers_only_the_models_that_predict_hours(sqlite_bench):
+    user = User(sqlite_bench, "manager")
+    client, untimed = user.client(), [row | {"time_ms": ""} for row in learnable_rows()]
+    timed = finished(sqlite_bench, user, "Timed")
+    bare = importing.import_files(
+        sqlite_bench, user.actor, importing.Import("Untimed", "en", "es"), [csv_file(untimed)]
+    )
+    with working(sqlite_bench):
+        for project in (timed, bare):
+            assert client.post(f"/api/projects/{project}/estimates/train").json()["status"] == "done"
+    page = client.get("/engines/bills/new").text
+    assert "By the model of Timed" in page
+    assert "By the model of Untimed" not in page
+
+
 def test_translators_see_a_prediction_only_where_the_project_says_so(sqlite_bench):
     bench, user = sqlite_bench, User(sqlite_bench)
     work = [("files", ("old.csv", csv_file(learnable_rows(60)).data))]

@@ -96,9 +96,12 @@ def predicted_ratings(tx: Transaction, unit_ids: Collection[int]) -> dict[int, i
     return {row[0]: row[1] for row in tx.execute(query.where(UnitRow.id.in_(unit_ids)))}
 
 
-def reachable(tx: Transaction, account_id: int | None, with_model: bool) -> Sequence[Project]:
+def reachable(tx: Transaction, account_id: int | None, predicting_hours: bool) -> Sequence[Project]:
     """The newest projects that the account owns or shares; of all, where it is None."""
-    query = select(Project).join(EstimatorRow) if with_model else select(Project)
+    query = select(Project)
+    if predicting_hours:
+        models = tx.scalars(select(EstimatorRow))
+        query = query.where(Project.id.in_([m.project_id for m in models if m.training.spread is not None]))
     if account_id is not None:
         shared = select(Share.project_id).where(Share.account_id == account_id)
         query = query.where(or_(Project.owner_id == account_id, Project.id.in_(shared)))

@@ -63,9 +63,9 @@ def same_languages(first: Project, second: Project) -> bool:
     return all(primary_language(one) == primary_language(other) for one, other in pairs)
 
 
-def reachable(bench: Workbench, actor: Actor, with_model: bool = False) -> Sequence[Project]:
+def reachable(bench: Workbench, actor: Actor, predicting_hours: bool = False) -> Sequence[Project]:
     with bench.db.read() as tx:
-        return estimates.reachable(tx, None if actor.is_administrator else actor.id, with_model)
+        return estimates.reachable(tx, None if actor.is_administrator else actor.id, predicting_hours)
 
 
 def teachers(bench: Workbench, grant: Grant) -> list[Project]:

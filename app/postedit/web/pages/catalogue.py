@@ -90,7 +90,7 @@ def new_quote_page(request: Request, bench: Bench, actor: Manager, test: str = "
         "pricing/new_quote.html",
         prices=catalogue.prices(bench),
         chosen=test,
-        modelled=reachable(bench, actor, with_model=True),
+        modelled=reachable(bench, actor, predicting_hours=True),
         blank=price_forms.BLANK_TERMS,
     )
 
