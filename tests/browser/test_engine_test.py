@@ -128,6 +128,7 @@ def test_an_engine_is_tested_priced_quoted_and_paid_for(lab, manager, new_editor
     press(page, "Create the project")
     link = page.get_by_label("Link of Carla").input_value()
     page.get_by_role("link", name="Pay", exact=True).click()
+    page.get_by_label("Tested engine").select_option(index=1)
     press(page, "Use this engine")
     expect(page.locator("[name=coefficient]")).to_have_value("61")
     fill(page, word_rate="0.20")
