@@ -20,7 +20,7 @@ def test_a_clear_winner_is_named_with_its_margin_and_its_saving():
     assert sentences[0] == "good is the best system, going by time."
     assert "less time than poor (95 % interval" in sentences[1]
     assert "less time than translating from scratch" in sentences[2]
-    assert "On mean rating, good is also clearly ahead of poor" in sentences[4]
+    assert "On mean rating, good is clearly ahead of poor" in sentences[4]
 
 
 def test_many_segments_do_not_make_up_for_translators_who_disagree():

@@ -195,7 +195,7 @@ def _second_opinion(ranking: Ranking, leader: str) -> str:
         return f"On {name}, {best} and {rival} are level."
     ours, theirs, _ = _both_scores(comparison, ranking.criterion.digits)
     if comparison.is_clear:
-        return f"On {name}, {best} is {'also ' * (best == leader)}clearly ahead of {rival}: {ours} against {theirs}."
+        return f"On {name}, {best} is clearly ahead of {rival}: {ours} against {theirs}."
     return f"On {name}, the data cannot tell {best} from {rival}: {ours} against {theirs}."
 
 

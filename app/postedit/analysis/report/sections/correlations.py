@@ -165,7 +165,7 @@ def _with_time(
     if closest:
         yield f"By Spearman's ρ, time per word goes most closely with: {listed(closest)}."
     rows: Rows = []
-    for pair in pairs:
+    for pair in sorted(pairs, key=lambda pair: pair.units < most / 2):
         # Of a score that we do not know, the better end is the one that goes with less time.
         higher = pair.second in _HIGHER_IS_BETTER or (
             pair.second not in h.MEASURE_NAMES and pair.coefficients[1] < 0
@@ -210,7 +210,7 @@ def _heat_map(views: Mapping[tuple[str, str], list[_Pair]], names: Mapping[str, 
             f"{method.capitalize()}, {'all units' if by == 'all' else f'{by} {group}'}",
             names[pair.second],
             names[pair.first],
-            round(value, 3),
+            round(value, 7),
         )
         for (by, group), pairs in views.items()
         for index, method in ((1, "spearman"), (0, "pearson"), (2, "polyserial"))
