@@ -70,16 +70,13 @@ def test_the_researchers_recipe_gives_the_published_table(tmp_path, monkeypatch)
     subprocess.run(["bash", "-ec", commands], env=environment(tmp_path), check=True)
     exec(script, made := {})
 
-    ours = pl.read_csv("measures.csv", schema_overrides={"segment_id": str}).join(
-        made["pauses"], made["unit"], "left"
-    )
-    ours = ours.select(
+    ours = made["table"].select(
         pl.format("{}-{}", "document", "segment_id"), "time_ms", "keystrokes", "np_300", "lp_300"
     )
     theirs = pl.read_csv("logs/per2csv.csv", infer_schema_length=None).select(
         "id", (pl.col("edit_time") * 1000).round().cast(int), "k_total", "np_300", "lp_300"
     )
-    assert sorted(ours.fill_null(0).rows()) == sorted(theirs.rows())
+    assert sorted(ours.rows()) == sorted(theirs.rows())
     assert len(theirs) == 246
 
 

@@ -39,7 +39,7 @@ export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${
  * @param {string} label
  * @param {string[]} items
  */
-export const listed = (label, items) => (items.length ? [`${label}: ${items.join(", ")}.`] : []);
+export const listed = (label, items) => (items.length ? [`${label}: “${items.join("”, “")}”.`] : []);
 
 const RIGHT_TO_LEFT = new Set(["Adlm", "Arab", "Aran", "Hebr", "Mand", "Nkoo", "Rohg", "Syrc", "Thaa"]);
 

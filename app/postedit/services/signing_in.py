@@ -63,7 +63,7 @@ def use_link(bench: Workbench, secret: str, email: str, password: str) -> str:
 def sign_in(bench: Workbench, email: str, password: str, address: str) -> str:
     """Gives the session's secret. An unknown address looks, and takes, the same as a wrong password."""
     email = email.strip().lower()
-    account = _checked(bench, email, password, address)
+    account = _checked(bench, email, password, address, "the address or the password is wrong")
     with bench.db.write() as tx:
         audit(tx, Actor.of(account), "signed in")
         return _session(bench, tx, account)
@@ -71,13 +71,13 @@ def sign_in(bench: Workbench, email: str, password: str, address: str) -> str:
 
 def change_password(bench: Workbench, actor: Actor, current: str, new: str, address: str) -> str:
     """Ends every session of the account, and gives a new one."""
-    account = _checked(bench, actor.name, current, address)
+    account = _checked(bench, actor.name, current, address, "the current password is wrong")
     password_hash = _hashed(new)
     with bench.db.write() as tx:
         return _set_password(bench, tx, tx.get_one(Account, account.id), password_hash)
 
 
-def _checked(bench: Workbench, email: str, password: str, address: str) -> Account:
+def _checked(bench: Workbench, email: str, password: str, address: str, refusal: str) -> Account:
     limits = {_account_key(email): ATTEMPTS_PER_ACCOUNT, f"address {address}": ATTEMPTS_PER_ADDRESS}
     with bench.db.write() as tx:
         accounts.delete_expired(tx, now() - ATTEMPT_WINDOW)
@@ -91,7 +91,7 @@ def _checked(bench: Workbench, email: str, password: str, address: str) -> Accou
         account = None
     if account is None or account.disabled:
         log.warning("a sign-in failed", extra={"address": address})
-        raise InputError("the address or the password is wrong")
+        raise InputError(refusal)
     return account
 
 

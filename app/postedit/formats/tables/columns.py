@@ -81,9 +81,7 @@ class Layout:
         sheet = self.sheet
         headers = ", ".join(repr(header[:30]) for header in sheet.header[:20])
         found = f"the headers are {headers}" if headers else "the table is empty"
-        other_way = (
-            f", or say which it is: --column HEADER={role}, or --column 1={role} if there is no header"
-        )
+        other_way = f". A command can also be told: --column HEADER={role}, or --column 1={role} if there is no header"
         return InputError(
             f"there is no {role} column ({found}). Head a column {role!r}{other_way if advice else ''}",
             file=sheet.file,
