@@ -3,7 +3,6 @@
 import { difference } from "./difference.js";
 import { button, make, part, writing } from "./dom.js";
 import { inWord } from "./glossary.js";
-import { request } from "./server.js";
 import { expectedTags, findTags, lacking, tagsOf } from "./tags.js";
 
 /** @import { Match, Term } from "./types.js" */
@@ -146,9 +145,9 @@ export class Aids {
   }
 
   async #fetchMatches() {
-    const { unit } = this.#desk;
+    const { unit, parts } = this.#desk;
     // Matches are a help, not a need: offline there are none.
-    const matches = await request(`units/${unit?.position}/matches`).catch(() => []);
+    const matches = await parts.outbox.askAfterSending(`units/${unit?.position}/matches`).catch(() => []);
     if (unit !== this.#desk.unit || !matches.length) return;
     this.matches = matches;
     this.show();

@@ -2,7 +2,6 @@
 
 import { counted, field, make, part, writing } from "./dom.js";
 import { occurrences } from "./find.js";
-import { request } from "./server.js";
 import { rich, withoutMarkers } from "./tags.js";
 
 /** @import { Match } from "./types.js" */
@@ -39,11 +38,13 @@ export class Concordance {
   async #search() {
     const phrase = field("concordance-phrase").value.trim();
     if (!phrase) return;
-    const { recorder, assignment } = this.#desk.parts;
+    const { recorder, outbox, assignment } = this.#desk.parts;
     recorder.log?.record("look-up", "concordance", { text: phrase });
     const search = ++this.#searches;
     /** @type {Match[] | undefined} */
-    const found = await request(`concordance?${new URLSearchParams({ phrase })}`).catch(() => undefined);
+    const found = await outbox
+      .askAfterSending(`concordance?${new URLSearchParams({ phrase })}`)
+      .catch(() => undefined);
     if (search !== this.#searches) return;
     part("concordance-count").textContent = found
       ? `${counted(found.length, "segment")} shown.`

@@ -12,6 +12,7 @@ import { Questions } from "./questions.js";
  * @typedef {object} Parts
  * @property {import("./assignment.js").Assignment} assignment
  * @property {import("./recorder.js").Recorder} recorder
+ * @property {import("./outbox.js").Outbox} outbox
  * @property {import("./widget.js").Widget} widget
  * @property {import("./card.js").Card} card
  * @property {import("./list.js").SegmentList} list

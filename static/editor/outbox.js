@@ -93,6 +93,16 @@ export class Outbox {
     this.#timer = setTimeout(() => this.#send(), ms);
   }
 
+  /**
+   * Ask for something that the work so far may change, once that work has reached the server.
+   * @param {string} path
+   */
+  async askAfterSending(path) {
+    await this.#sending;
+    if (this.unsent && !this.offline) await this.#send();
+    return request(path);
+  }
+
   /** Resolves once nothing is left to send. */
   async drain() {
     while (this.unsent) {

@@ -85,7 +85,15 @@ function buildDesk(sitting, outbox) {
   const card = new Card(rules, glossary);
   widget.ontoolong = () =>
     card.warn([{ message: "That is too much text for one segment, so it was not inserted." }]);
-  return new Desk({ assignment, recorder, widget, card, glossary, list: new SegmentList(assignment) });
+  return new Desk({
+    assignment,
+    recorder,
+    outbox,
+    widget,
+    card,
+    glossary,
+    list: new SegmentList(assignment),
+  });
 }
 
 /**

@@ -206,6 +206,28 @@ def test_the_concordance_and_the_memory_help_and_are_logged(lab, new_editor):
     ]
 
 
+def test_a_segment_that_was_just_confirmed_is_a_match_for_the_next_however_slowly_it_is_saved(
+    lab, new_editor
+):
+    rows = [
+        {"source": f"The dog sleeps on the {colour} sofa.", "mt": "El sofá."} for colour in ("red", "old")
+    ]
+    editor, held = new_editor().start(lab.work(rows, task=PRODUCTION).link), []
+    editor.wait_until_saved()
+    editor.page.route("**/events", lambda route: held.append(route))
+    editor.confirm()
+    editor.expect_open(2)
+    editor.press("Control+k")
+    editor.type("sofá\n")
+    editor.page.wait_for_timeout(300)
+    editor.page.route("**/events", lambda route: route.continue_())
+    for route in held:
+        route.continue_()
+    # Two letters of 31 differ.
+    expect(editor.page.locator("#matches button")).to_have_text("Use 93 % match")
+    expect(editor.page.locator("#concordance-results small")).to_have_text(["Your segment 1"])
+
+
 def test_replace_logs_each_change_on_its_own_unit_and_leaves_tags_whole(lab, new_editor):
     drafts = ["😀 1 y 1⟦1/⟧", "Solo 1.", "Otro 1.", "Nada."]
     work = lab.work([{"source": f"{mt}?", "mt": mt} for mt in drafts], task=PRODUCTION)
