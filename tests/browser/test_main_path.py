@@ -30,6 +30,17 @@ def test_a_file_with_no_source_column_says_so_and_the_manager_can_name_the_colum
         assert len(manager.create()) == 1
 
 
+def test_someone_invited_is_in_the_list_at_once_beside_their_link(chromium, server):
+    with first_manager(chromium, server) as manager:
+        page = manager.page
+        page.goto(f"{server.url}/admin")
+        page.get_by_label("Email address").fill("new@example.org")
+        manager.click("Invite")
+        expect(page.get_by_role("row", name="new@example.org")).to_contain_text("Invited")
+        expect(page.get_by_label("The invitation for new@example.org")).to_be_visible()
+        expect(page.get_by_role("table")).to_have_count(1)
+
+
 def test_the_demo_can_be_edited_at_once_and_every_page_of_it_looks_right(chromium, tmp_path):
     server = Server(tmp_path / "home", arguments=("demo",))
     try:

@@ -12,10 +12,12 @@ from postedit.web.templating import base_url, page, redirect
 
 router = APIRouter(prefix="/admin")
 
+ROLES = {"manager": "Manager", "researcher": "Researcher", "administrator": "Administrator"}
+
 
 @router.get("")
 def accounts_page(request: Request, bench: Bench, actor: Administrator) -> Response:
-    return page(request, "admin/accounts.html", accounts=accounts.everyone(bench))
+    return page(request, "admin/accounts.html", accounts=accounts.everyone(bench), roles=ROLES)
 
 
 @router.post("/accounts")
@@ -27,8 +29,9 @@ def invite(
     role: Annotated[Role, Form()],
 ) -> Response:
     link = accounts.link(base_url(request), accounts.invite(bench, actor, email, role))
+    what = f"The invitation for {email}, good for a week"
     return page(
-        request, "account/secret.html", secret=link, what=f"The invitation for {email}, good for a week"
+        request, "admin/invited.html", secret=link, what=what, accounts=accounts.everyone(bench), roles=ROLES
     )
 
 
