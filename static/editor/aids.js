@@ -3,6 +3,7 @@
 import { difference } from "./difference.js";
 import { button, make, part, writing } from "./dom.js";
 import { inWord } from "./glossary.js";
+import { Refusal, wait } from "./server.js";
 import { expectedTags, findTags, lacking, tagsOf } from "./tags.js";
 
 /** @import { Match, Term } from "./types.js" */
@@ -146,9 +147,12 @@ export class Aids {
 
   async #fetchMatches() {
     const { unit, parts } = this.#desk;
-    // Matches are a help, not a need: offline there are none.
-    const matches = await parts.outbox.askAfterSending(`units/${unit?.position}/matches`).catch(() => []);
-    if (unit !== this.#desk.unit || !matches.length) return;
+    const ask = () => parts.outbox.askAfterSending(`units/${unit?.position}/matches`);
+    // Offline there are none, until the server is back.
+    let matches;
+    while (!matches && unit === this.#desk.unit)
+      matches = await ask().catch((error) => (error instanceof Refusal ? [] : wait(2000)));
+    if (unit !== this.#desk.unit || !matches?.length) return;
     this.matches = matches;
     this.show();
   }

@@ -99,7 +99,7 @@ export class Outbox {
    */
   async askAfterSending(path) {
     await this.#sending;
-    if (this.unsent && !this.offline) await this.#send();
+    if (this.unsent) await this.#send();
     return request(path);
   }
 

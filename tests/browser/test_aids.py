@@ -228,6 +228,14 @@ def test_a_segment_that_was_just_confirmed_is_a_match_for_the_next_however_slowl
     expect(editor.page.locator("#concordance-results small")).to_have_text(["Your segment 1"])
 
 
+def test_matches_arrive_when_the_server_is_back(lab, new_editor):
+    memory = [MemoryEntry("The dog sleeps on the red sofa.", "El perro duerme en el sofá rojo.")]
+    editor = new_editor()
+    editor.page.route("**/matches", lambda route: route.abort(), times=1)
+    editor.start(lab.work(task=PRODUCTION, memory=memory).link)
+    expect(editor.page.locator("#matches button")).to_have_text("Use 90 % match")
+
+
 def test_replace_logs_each_change_on_its_own_unit_and_leaves_tags_whole(lab, new_editor):
     drafts = ["😀 1 y 1⟦1/⟧", "Solo 1.", "Otro 1.", "Nada."]
     work = lab.work([{"source": f"{mt}?", "mt": mt} for mt in drafts], task=PRODUCTION)
