@@ -20,6 +20,16 @@ class FlagKind(NamedTuple):
     """The message, or nothing."""
 
 
+def _skipped(unit: Unit, measures: Measures) -> str:
+    return "Skipped by the translator" * (unit.status == "skipped" and not unit.handed_on)
+
+
+def _given_twice(unit: Unit, measures: Measures) -> str:
+    """As when its translator was offline while it was handed on."""
+    late = unit.handed_on and unit.status == "confirmed"
+    return "Confirmed although it was handed on, so a colleague has it too and both can be paid for it" * late
+
+
 def _too_fast(unit: Unit, measures: Measures) -> str:
     words, time_ms = measures["source_words"] or 0, measures["time_ms"]
     if unit.status != "confirmed" or time_ms is None or words < FEWEST_WORDS:
@@ -70,7 +80,8 @@ FLAGS = {
     "revisit": FlagKind(
         "To revisit", lambda unit, _: "Marked to come back to" * bool(unit.answers.get("revisit"))
     ),
-    "skipped": FlagKind("Skipped", lambda unit, _: "Skipped by the translator" * (unit.status == "skipped")),
+    "skipped": FlagKind("Skipped", _skipped),
+    "given-twice": FlagKind("Given twice", _given_twice),
     "check": FlagKind("Warning", _checks),
     "too-fast": FlagKind("Faster than reading", _too_fast),
     "pasted": FlagKind("Pasted in", _pasted),

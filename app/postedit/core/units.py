@@ -33,3 +33,5 @@ class Unit:
     """The last answer to each question; `rating` is "1" to "4"."""
     visits: Sequence[Visit] = ()
     """In the order in which they were opened."""
+    handed_on: bool = False
+    """Given to someone else while it was unfinished."""

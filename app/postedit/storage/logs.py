@@ -82,6 +82,7 @@ def as_unit(row: Row[*tuple[Any, ...]], visits: Sequence[Visit] = ()) -> Unit:
         target_lang=languages.target_lang,
         answers=fields["answers"] or {},
         visits=visits,
+        handed_on=fields["handed_on"],
     )
 
 
