@@ -4,7 +4,7 @@ import pytest
 
 from postedit.core.design import Design
 from postedit.core.errors import ConflictError, NotFoundError
-from postedit.services import access, dashboard, project_changes, team
+from postedit.services import access, dashboard, participants, project_changes, team, unit_measures
 from tests.support.exported import measures
 from tests.support.sittings import Work
 from tests.support.workbench import ROWS, make_project
@@ -42,6 +42,23 @@ def test_work_that_arrives_after_it_was_handed_on_is_kept(bench):
     assert team.hand_on(bench, work.grant, work.assignment.id, team.translators(bench, work.grant)[1].id) == 1
     tab.send(tab.visit(1, ROWS[0]["mt"], "!"))
     assert {("Ana", "1", "confirmed"), ("Ben", "1", "pending")} <= set(who_has_what(bench, work.grant))
+    unit_measures.bring_up_to_date(bench, work.grant.project.id)
+    assert dashboard.dashboard(bench, work.grant).flag_counts["given-twice"] == 1
+
+
+def test_segments_that_only_an_erased_translator_had_are_still_to_do_and_can_be_handed_on(bench):
+    work = Work(bench, ROWS * 2, ("Ana", "Ben"), design=Design("split"))
+    tab = work.sit()
+    tab.send(tab.visit(1, ROWS[0]["mt"], "!"))
+    participants.erase(bench, work.grant, work.assignment.id, "Ana")
+    board = dashboard.dashboard(bench, work.grant)
+    assert (board.done.units_confirmed, board.done.units) == (0, 6)
+
+    ben, unassigned = team.translators(bench, work.grant)
+    assert (unassigned.translator, unassigned.token, unassigned.vacant) == ("Unassigned 3", None, False)
+    assert team.hand_on(bench, work.grant, unassigned.id, ben.id) == 3
+    team.remove(bench, work.grant, unassigned.id)
+    assert sorted(who_has_what(bench, work.grant)) == [("Ben", str(n), "pending") for n in range(1, 7)]
 
 
 def test_nobody_is_handed_a_source_that_they_have(sqlite_bench):

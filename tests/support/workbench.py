@@ -3,6 +3,7 @@
 import csv
 import io
 import os
+import re
 import threading
 from contextlib import contextmanager
 from datetime import timedelta
@@ -155,3 +156,9 @@ class User:
 
 def anonymous_client(bench, app=None):
     return TestClient(app or create_app(bench), "http://localhost", headers={"accept": "text/html"})
+
+
+def submit(client, path, page=None, **fields):
+    """Post a form with the CSRF token of its page."""
+    csrf = re.search(r'name="csrf" value="(\w+)"', client.get(page or path).text)[1]
+    return client.post(path, data={"csrf": csrf, **fields})

@@ -13,7 +13,7 @@ from postedit.web.app import create_app
 from postedit.web.rates import Rates
 from postedit.web.sessions import COOKIE
 from tests.support.sittings import Work
-from tests.support.workbench import ROWS, User, anonymous_client, workbench_at
+from tests.support.workbench import ROWS, User, anonymous_client, submit, workbench_at
 
 METRICS_TOKEN = "sixteen-letters-or-more"
 PASSWORD = "correct horse battery"
@@ -21,11 +21,6 @@ PASSWORD = "correct horse battery"
 
 def lines(caplog):
     return [json.loads(server_log.Lines().format(record)) for record in caplog.records]
-
-
-def submit(client, path, **fields):
-    csrf = re.search(r'name="csrf" value="(\w+)"', client.get(path).text)[1]
-    return client.post(path, data={"csrf": csrf, **fields})
 
 
 def test_a_caller_past_the_rate_waits_and_those_at_work_go_on(tmp_path):

@@ -5,14 +5,9 @@ import pytest
 from postedit.services import accounts, signing_in
 from postedit.services.access import OPERATOR
 from postedit.web.sessions import COOKIE
-from tests.support.workbench import User, anonymous_client
+from tests.support.workbench import User, anonymous_client, submit
 
 PASSWORD = "correct horse battery"
-
-
-def submit(client, path, page=None, **fields):
-    csrf = re.search(r'name="csrf" value="(\w+)"', client.get(page or path).text)[1]
-    return client.post(path, data={"csrf": csrf, **fields})
 
 
 @pytest.fixture

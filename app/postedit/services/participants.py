@@ -9,7 +9,7 @@ import msgspec
 from postedit.core.errors import InputError
 from postedit.services.access import Grant, audit, project_to_change
 from postedit.services.exports import Download
-from postedit.services.team import assignment_in
+from postedit.services.team import assignment_in, set_aside
 from postedit.services.workbench import Workbench
 from postedit.storage import participants
 
@@ -35,8 +35,10 @@ def erase(bench: Workbench, grant: Grant, assignment_id: int, typed_name: str) -
         }
         project.design = replace(project.design, conditions=others)
         audit(tx, grant, "erased a participant", person.pseudonym)
+        set_aside(tx, project, person)
         participants.erase(tx, person)
     bench.db.forget_erased()
+    bench.queue.wake_measuring()
 
 
 def _document(bench: Workbench, assignment_id: int) -> Iterator[bytes]:

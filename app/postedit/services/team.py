@@ -14,7 +14,10 @@ from postedit.services.workbench import Workbench
 from postedit.storage import assignments, projects
 from postedit.storage.database import Transaction
 from postedit.storage.models.projects import Project
-from postedit.storage.models.work import Assignment
+from postedit.storage.models.work import Assignment, UnitRow
+
+_CUT = ("split", "overlap")
+"""The distributions that give a segment to one translator alone."""
 
 
 def link(base_url: str, assignment: Assignment) -> str | None:
@@ -98,17 +101,33 @@ def remove(bench: Workbench, grant: Grant, assignment_id: int) -> None:
     with bench.db.write() as tx:
         assignment = assignment_in(tx, grant, assignment_id)
         audit(tx, grant, "removed a translator", assignment.pseudonym)
-        alone_with_it = grant.project.design.distribution in ("split", "overlap")
-        left = assignments.unfinished(tx, assignment.id)
-        if assignment.consented_at or assignments.has_work(tx, assignment.id) or (alone_with_it and left):
+        alone_with_work = grant.project.design.distribution in _CUT and assignments.unfinished(
+            tx, assignment.id
+        )
+        if assignment.consented_at or assignments.has_work(tx, assignment.id) or alone_with_work:
             assignment.token, assignment.vacant = None, False
         else:
             assignments.erase(tx, assignment.id)
 
 
-def open_project(bench: Workbench, token: str) -> Project:
+def set_aside(tx: Transaction, project: Project, leaver: Assignment) -> None:
+    """What only the leaver has goes, untouched, to a place with no link, from which it can be handed on."""
+    if project.design.distribution in _CUT and (units := assignments.held_alone(tx, leaver)):
+        place = _newcomer(tx, project, None, "Unassigned")
+        place.vacant = False
+        assignments.add_units(tx, place, map(_place_of, units), project.design.mode)
+
+
+def open_project(bench: Workbench, token: str) -> tuple[Project, bool]:
+    """With whether it has a free place."""
     with bench.db.read() as tx:
-        return _enrolling(tx, token)
+        project = _enrolling(tx, token)
+        return project, any(one.vacant for one in assignments.of_project(tx, project.id))
+
+
+def by_link(bench: Workbench, token: str) -> Assignment | None:
+    with bench.db.read() as tx:
+        return assignments.by_token(tx, token)
 
 
 def enrol(bench: Workbench, token: str) -> Assignment:
@@ -154,11 +173,11 @@ def _enrolling(tx: Transaction, token: str) -> Project:
     return project
 
 
-def _newcomer(tx: Transaction, project: Project, name: str | None) -> Assignment:
-    """Without a name, an open place."""
+def _newcomer(tx: Transaction, project: Project, name: str | None, title: str = "Participant") -> Assignment:
+    """Without a name, an open place that is known by its title and number."""
     present = assignments.of_project(tx, project.id)
     number = max((one.number for one in present), default=0) + 1
-    cleaned = naming.clean_name(f"Participant {number}" if name is None else name, "a translator")
+    cleaned = naming.clean_name(f"{title} {number}" if name is None else name, "a translator")
     if any(one.translator.casefold() == cleaned.casefold() for one in present):
         raise ConflictError(f"the project already has a translator named {cleaned!r}")
     token = None if name is None else new_secret()
@@ -177,7 +196,7 @@ def _next_place(tx: Transaction, project: Project, number: int) -> list[Place]:
     design = project.design
     names = {one.number: one.translator for one in assignments.of_project(tx, project.id)}
     people = [names.get(place, f"\0{place}") for place in range(1, number + 1)]
-    if design.distribution in ("split", "overlap"):
+    if design.distribution in _CUT:
         # With a translator for each side of a cut, what both have is what everyone gets.
         first, second = creation.plan(items, ["", ""], Setup(design)).places
         both = {place.item.number for place in first}
@@ -190,7 +209,10 @@ def _hand_on(tx: Transaction, project: Project, giver: Assignment, taker: Assign
     """The taker starts from the MT, so that their measures are their own."""
     seen = assignments.segment_numbers(tx, taker.id)
     units = [unit for unit in assignments.unfinished(tx, giver.id) if unit.segment_number not in seen]
-    places = (Place(Item(u.segment_number, "", u.words, False, ()), u.system, u.practice) for u in units)
-    assignments.add_units(tx, taker, places, project.design.mode)
+    assignments.add_units(tx, taker, map(_place_of, units), project.design.mode)
     assignments.mark_handed_on(tx, [unit.id for unit in units])
     return len(units)
+
+
+def _place_of(unit: UnitRow) -> Place:
+    return Place(Item(unit.segment_number, "", unit.words, False, ()), unit.system, unit.practice)

@@ -8,7 +8,7 @@ from postedit.core.allocation import Place
 from postedit.core.segments import FROM_SCRATCH
 from postedit.core.units import Mode
 from postedit.storage.database import Transaction, insert_many
-from postedit.storage.logs import WORKED_ON, delete_events
+from postedit.storage.logs import STILL_THEIRS, WORKED_ON, delete_events
 from postedit.storage.models.work import Assignment, UnitRow
 
 
@@ -65,6 +65,16 @@ def unfinished(tx: Transaction, assignment_id: int) -> Sequence[UnitRow]:
         ~UnitRow.handed_on,
     )
     return tx.scalars(query.order_by(UnitRow.position)).all()
+
+
+def held_alone(tx: Transaction, assignment: Assignment) -> Sequence[UnitRow]:
+    """The units, finished or not, of segments that nobody else has. Imported work was given to nobody."""
+    real = (UnitRow.project_id == assignment.project_id, ~UnitRow.practice, STILL_THEIRS)
+    others = select(UnitRow.segment_number).where(*real, UnitRow.assignment_id != assignment.id)
+    held = set(tx.scalars(others))
+    own = select(UnitRow).where(*real, UnitRow.assignment_id == assignment.id, UnitRow.status != "locked")
+    units = tx.scalars(own.order_by(UnitRow.position))
+    return [unit for unit in units if unit.segment_number not in held and unit.imported is None]
 
 
 def mark_handed_on(tx: Transaction, unit_ids: Sequence[int]) -> None:

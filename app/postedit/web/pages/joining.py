@@ -1,9 +1,14 @@
 """The open link, by which participants take the next free place of a study."""
 
-from fastapi import APIRouter, Request
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Request
 from starlette.responses import Response
 
+from postedit.core.errors import NotFoundError
 from postedit.services import team
+from postedit.services.workbench import Workbench
+from postedit.storage.models.work import Assignment
 from postedit.web.dependencies import Bench
 from postedit.web.sessions import cookie_name, is_secure
 from postedit.web.templating import anonymous_form, redirect
@@ -16,23 +21,32 @@ PLACE_COOKIE = "postedit_place"
 @router.get("")
 def join_page(request: Request, bench: Bench, token: str) -> Response:
     """Takes no place yet, since mail scanners and link previews open links too."""
-    if (own := request.cookies.get(cookie_name(request, PLACE_COOKIE), "")).isalnum():
-        return redirect(request, f"/t/{own}")
-    return anonymous_form(request, "join.html", token=token, project=team.open_project(bench, token))
+    own = _remembered(request, bench)
+    try:
+        project, free = team.open_project(bench, token)
+    except NotFoundError:
+        if own is None:
+            raise
+        return redirect(request, f"/t/{own.token}")
+    return anonymous_form(request, "join.html", token=token, project=project, free=free, own=own)
 
 
 @router.post("")
-def join(request: Request, bench: Bench, token: str) -> Response:
-    """The browser remembers its place, so that opening the link again does not take a second."""
-    own = request.cookies.get(cookie_name(request, PLACE_COOKIE), "")
-    own = own if own.isalnum() else str(team.enrol(bench, token).token)
-    response = redirect(request, f"/t/{own}")
+def join(request: Request, bench: Bench, token: str, another: Annotated[bool, Form()] = False) -> Response:
+    """The browser remembers its place, and takes a second only for another person at the same computer."""
+    place = (None if another else _remembered(request, bench)) or team.enrol(bench, token)
+    response = redirect(request, f"/t/{place.token}")
     response.set_cookie(
         cookie_name(request, PLACE_COOKIE),
-        own,
+        str(place.token),
         90 * 86400,
         path=request.url.path,
         httponly=True,
         secure=is_secure(request),
     )
     return response
+
+
+def _remembered(request: Request, bench: Workbench) -> Assignment | None:
+    own = request.cookies.get(cookie_name(request, PLACE_COOKIE), "")
+    return team.by_link(bench, own) if own.isalnum() else None
