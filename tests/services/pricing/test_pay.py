@@ -107,9 +107,11 @@ def test_a_settled_statement_stays_whatever_is_recomputed(agency):
     job.do(ms=240_000)
     bill = agency.call("POST", settle)["result"]["bill_id"]
     assert agency.call("POST", settle)["result"]["bill_id"] == bill
+    assert "Changed since settling" not in agency.page(f"{job.path}/pay")
     project_changes.change(job.bench, job.grant, options=MeasureOptions(idle_minutes=1))
     unit_measures.bring_up_to_date(job.bench, job.grant.project.id)
     assert job.figures()["total"] == 20
+    assert "Changed since settling: now 5.00" in agency.page(f"{job.path}/pay")
     assert "now comes to 5.00" in agency.page(f"{job.path}/pay/{job.people[0].id}")
     Agency(agency.bench, email="other@example.org").call("GET", f"/bills/{bill}", 404)
 

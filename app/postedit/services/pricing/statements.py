@@ -43,6 +43,10 @@ class Statement:
     def reckoning(self) -> Reckoning | None:
         return self.settled.reckoning if self.settled else self.current
 
+    @property
+    def changed_since_settling(self) -> bool:
+        return bool(self.settled and self.current and self.current.total != self.settled.reckoning.total)
+
 
 def statement_of(tx: Transaction, assignment: Assignment) -> Statement:
     offers, done = pay.offers_to(tx, assignment), work.work_of(tx, assignment)
