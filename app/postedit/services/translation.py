@@ -1,6 +1,6 @@
 """The finished translation, back in the files that came in or as a bilingual file."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -79,9 +79,9 @@ def format_for(bench: Workbench, grant: Grant, extension: str) -> str:
 
 def open_choices(bench: Workbench, grant: Grant, preference: Preference) -> OpenChoices:
     with bench.db.read() as tx:
-        undecided = [
-            own for own in _preferred(tx, grant, preference, only_differing=True).values() if _differ(own)
-        ]
+        repeats = kept.repeated_segments(tx, grant.project.id)
+        versions = _preferred(tx, grant, preference, repeats, only_differing=True)
+        undecided = [own for own in versions.values() if _differ(own)]
         has_originals = bool(kept.file_names(tx, grant.project.id))
     shared = [version for own in undecided if len(_translators(own)) > 1 for version in own]
     repeated = {version.system for own in undecided if len(_translators(own)) == 1 for version in own}
@@ -146,7 +146,8 @@ def _originals(
 
 
 def _lines(tx: Transaction, grant: Grant, preference: Preference) -> Iterator[_Line]:
-    versions, repeats = _preferred(tx, grant, preference), kept.repeated_segments(tx, grant.project.id)
+    repeats = kept.repeated_segments(tx, grant.project.id)
+    versions = _preferred(tx, grant, preference, repeats)
     for one in kept.segments(tx, grant.project.id):
         if one.number in repeats:
             continue
@@ -164,13 +165,18 @@ def _lines(tx: Transaction, grant: Grant, preference: Preference) -> Iterator[_L
 
 
 def _preferred(
-    tx: Transaction, grant: Grant, preference: Preference, *, only_differing: bool = False
+    tx: Transaction,
+    grant: Grant,
+    preference: Preference,
+    repeats: Mapping[int, int],
+    *,
+    only_differing: bool = False,
 ) -> dict[int, list[_Version]]:
     """By the number of a segment, those of its versions that the preference leaves."""
     names = {one.id: grant.name_of(one) for one in assignments.of_project(tx, grant.project.id)}
     if unknown := [name for name in preference.translators if name not in names.values()]:
         raise InputError(f"{unknown[0]!r} is not one of the translators: {', '.join(names.values())}")
-    repeats, versions = kept.repeated_segments(tx, grant.project.id), dict[int, list[_Version]]()
+    versions: dict[int, list[_Version]] = {}
     texts = kept.confirmed_texts(tx, grant.project.id, only_differing=only_differing and not repeats)
     for number, by, system, text in texts:
         versions.setdefault(repeats.get(number, number), []).append(_Version(names[by], system, text))
