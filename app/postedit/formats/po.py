@@ -122,7 +122,7 @@ def _entries(name: str, lines: list[str]) -> Iterator[_Entry]:
             entry.texts[keyword] = entry.texts.get(keyword, "") + _ESCAPE.sub(_unescaped, match[2])
             entry.lines.setdefault(keyword, []).append(index)
             if len(entry.texts[keyword]) > limits.MAX_SEGMENT_CHARS:
-                limits.check_texts(name, f"at line {index + 1}", [entry.texts[keyword]])
+                limits.check_text(name, f"at line {index + 1}", entry.texts[keyword])
         elif line.startswith("#~"):
             entry = _Entry()
         elif line.startswith("#|"):

@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import Row, func, or_, select, type_coerce
 
 from postedit.storage.database import Transaction
-from postedit.storage.logs import WORKED_ON, unit_query
+from postedit.storage.logs import STILL_THEIRS, WORKED_ON, unit_query
 from postedit.storage.models.base import Json
 from postedit.storage.models.measures import MeasureRow
 from postedit.storage.models.pricing import Bill, Offer
@@ -72,7 +72,7 @@ def words_by_status(tx: Transaction, assignment: Assignment) -> dict[str, int]:
         UnitRow.project_id == assignment.project_id,
         UnitRow.assignment_id == assignment.id,
         UnitRow.status != "locked",
-        or_(~UnitRow.handed_on, UnitRow.status == "confirmed"),
+        STILL_THEIRS,
     )
     return {status: int(words) for status, words in tx.execute(query.group_by(UnitRow.status))}
 

@@ -24,7 +24,7 @@ from postedit.web.api.shapes import Body, Listing, SentJson, Stored, listing
 from postedit.web.dependencies import Bench, Id, Manageable, Paged, Readable, SignedIn, uploaded
 
 router = APIRouter(prefix="/projects", tags=["projects"])
-Part = TypeVar("Part", Details, Task, MeasureOptions)
+Part = TypeVar("Part", Task, MeasureOptions)
 
 
 class ProjectOut(Stored):
@@ -93,14 +93,15 @@ def get_project(grant: Readable) -> WholeProject:
 def change_project(bench: Bench, grant: Manageable, body: Changes, sent: SentJson) -> WholeProject:
     """Rename, close, reopen or archive a project, or change its settings: all that is sent, or nothing."""
     old = grant.project
-    details = Details(old.name, old.deadline, old.retention_days)
-    named = [name for name in ("name", "deadline", "retention_days") if name in sent]
+    details = Details(
+        body.name or old.name,
+        body.deadline if "deadline" in sent else old.deadline,
+        body.retention_days if "retention_days" in sent else old.retention_days,
+    )
     project_changes.change(
         bench,
         grant,
-        details=_with(details, body.model_copy(update={"name": body.name or old.name}), named)
-        if named
-        else None,
+        details=details if sent.keys() & {"name", "deadline", "retention_days"} else None,
         task=body.task and _with(old.task, body.task, sent["task"]),
         options=body.options and _with(old.options, body.options, sent["options"]),
         status=body.status,
@@ -108,7 +109,7 @@ def change_project(bench: Bench, grant: Manageable, body: Changes, sent: SentJso
     return get_project(access.grant(bench, grant.actor, old.id))
 
 
-def _with(old: Part, new: object, names: Iterable[str]) -> Part:
+def _with(old: Part, new: Part, names: Iterable[str]) -> Part:
     return replace(old, **{name: getattr(new, name) for name in names})
 
 
