@@ -28,6 +28,13 @@ class Merge:
     """For each assignment of the hidden project, the one that gets its units."""
     shift: int
     """What is added to the numbers of its segments."""
+    planned: bool = False
+    """It comes from a `ChangePlan`, so its units have their final positions."""
+    gone: tuple[int, ...] = ()
+    """Assignments that have been taken out of the project, while their units are still in it."""
+    erased_from: int | None = None
+    """Where those are erased participants, the project. Their units are kept until all copies of their texts are gone."""
+    deletes_predictions: bool = False
 
 
 class Project(Base):
@@ -48,6 +55,10 @@ class Project(Base):
     merges_into: Mapped[int | None] = mapped_column(index=True)
     merge: Mapped[Merge | None] = mapped_column(Json(Merge))
     """With `merges_into`, of a hidden project whose rows are moving into another."""
+    revision: Mapped[int] = mapped_column(default=0, server_default="0")
+    """Rises with whatever could outdate a `ChangePlan`."""
+    planned_at: Mapped[datetime | None]
+    """Since when a change is being planned or made. Meanwhile no work is given out or withdrawn automatically."""
     task: Mapped[Task] = mapped_column(Json(Task))
     design: Mapped[Design] = mapped_column(Json(Design))
     options: Mapped[MeasureOptions] = mapped_column(Json(MeasureOptions))
@@ -78,7 +89,7 @@ class Project(Base):
     reviews_id: Mapped[int | None] = mapped_column(index=True)
     """Of a review step, the project that it reviews. Whoever may open that one may open the step."""
     unassigned_from: Mapped[int | None]
-    """Of a new review step of a large project: the reviewed segments from this number on are yet to be given out."""
+    """Of a review step: the reviewed segments from this number on may have texts that are yet to be given out."""
     review: Mapped[ReviewSettings | None] = mapped_column(Json(ReviewSettings))
 
 

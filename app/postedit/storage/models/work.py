@@ -16,6 +16,7 @@ from postedit.storage.models.base import NEVER_REUSE_IDS, Base, Id, Json, SafeTe
 
 EXCLUDED = text("excluded_because != ''")
 """Of units. A query uses their index only if it has these very words."""
+_HAS_ORIGIN = text("origin_id IS NOT NULL")
 
 
 class Assignment(Base):
@@ -91,6 +92,7 @@ class UnitRow(Base):
             postgresql_where=text("revision != measured_revision"),
         ),
         Index("units_excluded_ix", "project_id", sqlite_where=EXCLUDED, postgresql_where=EXCLUDED),
+        Index("units_origin_ix", "origin_id", sqlite_where=_HAS_ORIGIN, postgresql_where=_HAS_ORIGIN),
         NEVER_REUSE_IDS,
     )
 
@@ -131,3 +133,17 @@ class UnitRow(Base):
     erased_log: Mapped[ErasedLog | None] = mapped_column(Json(ErasedLog))
     text: Mapped[str | None]
     """The text at the last close; None before any."""
+
+
+class UnitChange(Base):
+    """New values for a unit of another project, which wait in a hidden one. None leaves a value as it is."""
+
+    __tablename__ = "unit_changes"
+
+    project_id: Mapped[int] = mapped_column(child_of("projects.id"), primary_key=True)
+    unit_id: Mapped[int] = mapped_column(primary_key=True)
+    position: Mapped[int | None]
+    system: Mapped[str | None]
+    mode: Mapped[Mode | None] = mapped_column(SafeText)
+    reassigned: Mapped[bool | None]
+    origin_id: Mapped[int | None]
