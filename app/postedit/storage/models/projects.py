@@ -33,8 +33,9 @@ class Merge:
     gone: tuple[int, ...] = ()
     """Assignments that have been taken out of the project, while their units are still in it."""
     erased_from: int | None = None
-    """Where those are erased participants, the project. Their units are kept until all copies of their texts are gone."""
+    """Where those are erased participants, the project. Their units stay until no copy of their texts is left."""
     deletes_predictions: bool = False
+    outdates_measures: bool = False
 
 
 class Project(Base):
