@@ -1,20 +1,18 @@
 """The column of attention checks, however it is spelt."""
 
-from dataclasses import replace
-
 from msgspec import structs
 
 from postedit.core.crowds import attention
 from postedit.core.errors import InputError
-from postedit.core.projects.segments import Document, Segment
+from postedit.core.projects.segments import Document, Segment, label_names
 from postedit.formats.tables.sheet import header_key
 
 
 def with_attention_checks(document: Document) -> Document:
     """Each check has the one label that `attention` names, with rules that can be read."""
-    names = {name for segment in document.segments for name in segment.labels}
-    names.update(name for segment in document.segments for draft in segment.drafts for name in draft.labels)
-    columns = sorted(name for name in names if header_key(name) == header_key(attention.LABEL))
+    columns = sorted(
+        name for name in label_names(document.segments) if header_key(name) == header_key(attention.LABEL)
+    )
     if not columns:
         return document
 
@@ -31,4 +29,4 @@ def with_attention_checks(document: Document) -> Document:
             raise InputError(str(error), file=document.name, place=f"segment {segment.id}") from None
         return structs.replace(segment, labels=labels)
 
-    return replace(document, segments=tuple(map(checked, document.segments)))
+    return document.with_segments(map(checked, document.segments))

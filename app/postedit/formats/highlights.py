@@ -1,6 +1,7 @@
 """Given highlights, from wherever a file has them into one label of their draft. The marks leave the text."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -20,17 +21,21 @@ _SCORE_COLUMNS = ("score", "qescore", "qualityscore")
 
 def with_highlights(document: Document) -> Document:
     """Where a document has any, each of its drafts gets the label: one without highlights was found correct."""
-    names = {name for segment in document.segments for name in segment.labels}
-    names.update(name for segment in document.segments for draft in segment.drafts for name in draft.labels)
-    columns = _columns(names)
-    if not columns and not any(spans.has_marks(d.text) for s in document.segments for d in s.drafts):
+    names, has_marks = set[str](), False
+    for segment in document.segments:
+        names.update(segment.labels)
+        for draft in segment.drafts:
+            names.update(draft.labels)
+            has_marks = has_marks or spans.has_marks(draft.text)
+    if not ((columns := _columns(names)) or has_marks):
         return document
     is_wide = sum(column.role == "mt" for column in document.columns) > 1
-    read = [_drafts(document.name, segment, columns, is_wide) for segment in document.segments]
-    if all(label is None for own in read for _, label in own):
-        return document
-    segments = (
-        structs.replace(
+    labels = Counter[bool]()  # The drafts that the file speaks of, by whether they have a highlight.
+
+    def marked(segment: Segment) -> Segment:
+        own = _drafts(document.name, segment, columns, is_wide)
+        labels.update(bool(label) for _, label in own if label is not None)
+        return structs.replace(
             segment,
             labels={name: value for name, value in segment.labels.items() if name != spans.LABEL},
             drafts=tuple(
@@ -38,10 +43,10 @@ def with_highlights(document: Document) -> Document:
                 for draft, (text, label) in zip(segment.drafts, own, strict=True)
             ),
         )
-        for segment, own in zip(document.segments, read, strict=True)
-    )
-    remark = f"Highlights were read in {sum(bool(label) for own in read for _, label in own):,} draft(s)."
-    return replace(document, segments=tuple(segments), remarks=(*document.remarks, remark))
+
+    read = document.with_segments(map(marked, document.segments))
+    remark = f"Highlights were read in {labels[True]:,} draft(s)."
+    return replace(read, remarks=(*document.remarks, remark)) if labels else document
 
 
 def units_with_highlights(work: Sequence[Unit]) -> list[Unit]:

@@ -50,6 +50,17 @@ def test_files_are_read_once_however_many_projects_they_become(app, monkeypatch)
         assert [row["source"] for row in found] == [row["source"] for row in rows + ROWS]
 
 
+def test_an_upload_that_is_kept_on_disk_makes_the_project_that_its_files_make(sqlite_app, monkeypatch):
+    rows = [{**row, "topic": "law", "mt": f"<minor>{row['mt']}</minor>"} for row in ROWS]
+    files = [csv_file(rows), *load([public("phrase/input-file-1-en-cs-T.mxliff")])]
+    direct = make_project(sqlite_app, files=files, languages=("en", "cs"))
+    monkeypatch.setattr(blobs, "IN_MEMORY_BYTES", 0)
+    monkeypatch.setattr("postedit.core.projects.segments.LARGE_BYTES", 0)
+    monkeypatch.setattr("postedit.core.projects.segments.FEW_SEGMENTS", 2)
+    stored = project_from(sqlite_app, uploaded(sqlite_app, *files), languages=("en", "cs"))
+    assert measures(sqlite_app, stored) == measures(sqlite_app, direct)
+
+
 def test_a_stored_upload_makes_the_project_that_its_files_make(sqlite_app):
     files = load([public("phrase/input-file-1-en-cs-T.mxliff")])
     stored = project_from(sqlite_app, uploaded(sqlite_app, *files), languages=("", ""))

@@ -36,6 +36,8 @@ _SHORT = 32
 _STEM = 7
 _GROUP = 8
 _SIGNATURE_BITS = 12
+_AT_ONCE = 64 * _GROUP
+"""Entries whose signatures are made together, which takes about 25 bytes for each character."""
 _COLUMNS = ("<i8", "<u4", "<u4", "<u4", "<u4", "<u4", "<u4", "<u2", "u1", "u1")
 
 _HAN = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003ffff"
@@ -94,6 +96,15 @@ def _signature_bits(text: str) -> Iterator[NDArray[np.uint32]]:
         yield mixed >> np.uint32(32 - _SIGNATURE_BITS)
 
 
+def _signatures(texts: Sequence[str]) -> NDArray[np.uint8]:
+    """A row for each bit of a signature, and in it a bit for each group of texts."""
+    groups = np.repeat(np.arange(len(texts), dtype=np.uint32) // _GROUP, [len(text) for text in texts])
+    signatures = np.zeros((int(groups[-1]) + 1) << _SIGNATURE_BITS, bool)
+    for bits in _signature_bits("".join(texts)):
+        signatures[groups[: len(bits)] << _SIGNATURE_BITS | bits] = True
+    return np.packbits(signatures.reshape(-1, 1 << _SIGNATURE_BITS).T, axis=1)
+
+
 def build_block(entries: Sequence[tuple[int, MemoryEntry]]) -> bytes:
     """Takes up to `BLOCK_ENTRIES` entries, each after its id, in the order of the ids."""
     sources = [folded(entry.source) for _, entry in entries]
@@ -110,10 +121,6 @@ def build_block(entries: Sequence[tuple[int, MemoryEntry]]) -> bytes:
     buckets = 1 << (4 * len(entries) - 1).bit_length()
     in_bucket = np.concatenate(features) & (buckets - 1)
     owners = np.repeat(np.arange(len(entries), dtype=np.uint16), [len(own) for own in features])
-    groups = np.repeat(np.arange(len(texts), dtype=np.uint32) // _GROUP, [len(text) for text in texts])
-    signatures = np.zeros((int(groups[-1]) + 1) << _SIGNATURE_BITS, bool)
-    for bits in _signature_bits("".join(texts)):
-        signatures[groups[: len(bits)] << _SIGNATURE_BITS | bits] = True
     columns: list[Any] = [
         [entry_id for entry_id, _ in entries],
         np.cumsum([0, *map(len, encoded)]),
@@ -123,7 +130,7 @@ def build_block(entries: Sequence[tuple[int, MemoryEntry]]) -> bytes:
         [_in_context(entry.source, entry.before) for _, entry in entries],
         np.concatenate([[0], np.cumsum(np.bincount(in_bucket, minlength=buckets))]),
         owners[np.argsort(in_bucket, kind="stable")],
-        np.packbits(signatures.reshape(-1, 1 << _SIGNATURE_BITS).T, axis=1),
+        np.hstack([_signatures(texts[at : at + _AT_ONCE]) for at in range(0, len(texts), _AT_ONCE)]),
         np.frombuffer(b"".join(encoded), np.uint8),
     ]
     arrays = [np.asarray(column, kind) for column, kind in zip(columns, _COLUMNS, strict=True)]

@@ -1,12 +1,14 @@
 """What there is to translate."""
 
 import io
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain, islice
 from typing import BinaryIO, Literal
 
 import msgspec
 
+from postedit.core.disk_list import DiskList
 from postedit.core.projects.places import Place, Subtitle
 
 DEFAULT_SYSTEM = "MT"
@@ -32,6 +34,10 @@ EMPTY: Mapping[str, str] = {}
 CHUNK_BYTES = 2**20
 """Files are stored in chunks of this size, so another size needs a migration."""
 
+LARGE_BYTES = 32 * 2**20
+FEW_SEGMENTS = 10_000
+"""These are not worth a temporary file, of which a process can have only so many."""
+
 
 @dataclass(frozen=True, slots=True)
 class File:
@@ -41,6 +47,11 @@ class File:
     @property
     def size(self) -> int:
         return len(self.data)
+
+    @property
+    def is_large(self) -> bool:
+        """Whether its bytes are kept out of memory, and are so many that what is read from them should be too."""
+        return False
 
     @property
     def head(self) -> bytes:
@@ -71,6 +82,10 @@ class StreamedFile(File):
     @property
     def size(self) -> int:
         return self._size
+
+    @property
+    def is_large(self) -> bool:
+        return self._size > LARGE_BYTES
 
     @property
     def data(self) -> bytes:
@@ -128,6 +143,22 @@ class Segment(msgspec.Struct, frozen=True, gc=False):
         return self.match_rate if draft.system == MEMORY or unnamed else None
 
 
+def collected(segments: Iterable[Segment], *, on_disk: bool) -> Sequence[Segment]:
+    segments = iter(segments)
+    first = tuple(islice(segments, FEW_SEGMENTS if on_disk else None))
+    return DiskList.of(Segment, chain(first, segments)) if on_disk and len(first) == FEW_SEGMENTS else first
+
+
+def label_names(segments: Iterable[Segment]) -> tuple[str, ...]:
+    """With those of their drafts, in the order in which they first come."""
+    names: dict[str, str] = {}
+    for segment in segments:
+        names.update(segment.labels)
+        for draft in segment.drafts:
+            names.update(draft.labels)
+    return tuple(names)
+
+
 @dataclass(frozen=True, slots=True)
 class ColumnReading:
     """How one column of a table, or one line-aligned file, was understood."""
@@ -143,12 +174,16 @@ class Document:
     format: str
     original: File
     """The bytes into which the translation is written back."""
-    segments: tuple[Segment, ...]
+    segments: Sequence[Segment]
+    """Those of a large file are a `DiskList`, so go through them as few times as possible, and keep none."""
     source_lang: str = ""
     target_lang: str = ""
     columns: tuple[ColumnReading, ...] = ()
     remarks: tuple[str, ...] = ()
     """What the reader decided or passed over, in sentences for the person who brought the file."""
+
+    def with_segments(self, segments: Iterable[Segment]) -> "Document":
+        return replace(self, segments=collected(segments, on_disk=isinstance(self.segments, DiskList)))
 
 
 @dataclass(frozen=True, slots=True)

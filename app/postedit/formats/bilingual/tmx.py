@@ -9,7 +9,15 @@ from lxml import etree
 
 from postedit.core.errors import InputError
 from postedit.core.progress import Progress, silent
-from postedit.core.projects.segments import DEFAULT_SYSTEM, Document, Draft, File, MemoryEntry, Segment
+from postedit.core.projects.segments import (
+    DEFAULT_SYSTEM,
+    Document,
+    Draft,
+    File,
+    MemoryEntry,
+    Segment,
+    collected,
+)
 from postedit.core.projects.units import Unit
 from postedit.core.text.tags import MARKER, without_tags
 from postedit.formats.bilingual.inline import Syntax
@@ -88,22 +96,24 @@ class _Walk:
 
 def read_documents(file: File, hints: Hints, progress: Progress) -> list[Document]:
     pair = LanguagePair(hints.source_lang, hints.target_lang, one_form=True)
-    walk, segments = _Walk(file, pair, xml.stream(file, ["tu"], progress)), []
-    for found in limits.counted(file.name, walk):
-        for id, content in found.content.segments(found.id):
-            drafts = (
-                (Draft(DEFAULT_SYSTEM, content.target, origin="file"),) if has_text(content.target) else ()
-            )
-            all_notes = found.notes + found.content.notes_for(content)
-            segments.append(Segment(id, content.source, drafts, notes=all_notes, tags=content.markup()))
+    walk = _Walk(file, pair, xml.stream(file, ["tu"], progress))
+    segments = collected(_segments(limits.counted(file.name, walk)), on_disk=file.is_large)
     remarks = []
     if len(pair.seen) > 2 or not any(segment.drafts for segment in segments):
         remarks.append(f"It was read from {pair.source} to {pair.target or 'no language'}; {pair.offered}.")
     if walk.passed_over:
         remarks.append(f"{walk.passed_over} unit(s) have no text in {pair.source} and were skipped.")
-    return [
-        Document(file.name, "tmx", file, tuple(segments), pair.source, pair.target, remarks=tuple(remarks))
-    ]
+    return [Document(file.name, "tmx", file, segments, pair.source, pair.target, remarks=tuple(remarks))]
+
+
+def _segments(walk: Iterable[_Found]) -> Iterator[Segment]:
+    for found in walk:
+        for id, content in found.content.segments(found.id):
+            drafts = (
+                (Draft(DEFAULT_SYSTEM, content.target, origin="file"),) if has_text(content.target) else ()
+            )
+            all_notes = found.notes + found.content.notes_for(content)
+            yield Segment(id, content.source, drafts, notes=all_notes, tags=content.markup())
 
 
 def read_work(file: File, hints: Hints) -> list[Unit]:

@@ -4,13 +4,14 @@ import pkgutil
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import PurePosixPath
 from typing import Protocol
 
 from postedit.core.errors import InputError
 from postedit.core.highlights.spans import without_marks
 from postedit.core.progress import Progress, silent
-from postedit.core.projects.segments import Document, File, MemoryEntry, Segment, Term
+from postedit.core.projects.segments import Document, File, MemoryEntry, Segment, Term, collected
 from postedit.core.projects.units import Unit
 from postedit.formats.filter import Filter
 from postedit.formats.hints import Hints
@@ -124,17 +125,16 @@ def read_documents(file: File, hints: Hints, progress: Progress) -> list[Documen
         remarks.append(
             f"The table contains {len(names)} documents. Each will be exported as a separate CSV file."
         )
-        return [part for layout, groups in grouped for part in _parts(layout, groups, remarks, progress)]
+        return [
+            part for layout, groups in grouped for part in _parts(file, layout, groups, remarks, progress)
+        ]
     if _format(file) == "xls":
         remarks.append(
             "An .xls file is exported as .xlsx, without its formatting. To keep the formatting, save the "
             "file as .xlsx and upload that."
         )
-    found = [
-        segment
-        for layout, groups in grouped
-        for segment in segments(layout, groups, _prefix(layout, layouts), progress)
-    ]
+    each = (segments(layout, groups, _prefix(layout, layouts), progress) for layout, groups in grouped)
+    found = collected(chain.from_iterable(each), on_disk=file.is_large)
     return [_document(names.pop() or file.name, file, found, layouts, remarks)]
 
 
@@ -142,25 +142,30 @@ def _lacks_ids(layout: Layout) -> bool:
     source, system, rows = layout.one("source"), layout.one("system"), layout.sheet.rows
     if source is None or system is None or layout.one("segment_id") is not None:
         return False
-    return len({(row[source], row[system]) for row in rows}) > len({row[source] for row in rows})
+    systems: dict[int, str] = {}
+    return any(systems.setdefault(hash(row[source]), name := row[system]) != name for row in rows)
 
 
-def _parts(layout: Layout, groups: list[RowGroup], remarks: list[str], progress: Progress) -> list[Document]:
+def _parts(
+    file: File, layout: Layout, groups: list[RowGroup], remarks: list[str], progress: Progress
+) -> list[Document]:
     """A document for each value of the document column, whose original is just its own rows."""
     if all(map(str.isdigit, layout.sheet.header)):
         layout = replace(
             layout, sheet=replace(layout.sheet, header=[f"column {n}" for n in layout.sheet.header])
         )
     sheet = layout.sheet
-    parts: dict[str, tuple[list[int], list[Segment]]] = {}
-    for group, segment in zip(groups, segments(layout, groups, "", progress), strict=True):
-        rows, found = parts.setdefault(group.document or sheet.file, ([], []))
-        rows += group.rows
-        found.append(segment)
-    ids, documents = layout.one("segment_id"), list[Document]()
-    for name, (rows, found) in parts.items():
-        cells = [list(sheet.rows[index]) for index in sorted(rows)]
-        for row, index in zip(cells, sorted(rows), strict=True):
+    parts: dict[str, list[RowGroup]] = {}
+    for group in groups:
+        parts.setdefault(group.document or sheet.file, []).append(group)
+    in_order = list(chain.from_iterable(parts.values()))
+    every = collected(segments(layout, in_order, "", progress), on_disk=file.is_large)
+    ids, documents, end = layout.one("segment_id"), list[Document](), 0
+    for name, own in parts.items():
+        found, end = every[end : end + len(own)], end + len(own)
+        rows = sorted(index for group in own for index in group.rows)
+        cells = [list(sheet.rows[index]) for index in rows]
+        for row, index in zip(cells, rows, strict=True):
             if ids is not None and not row[ids].strip():
                 row[ids] = f"row {sheet.row_numbers[index]}"
         data = as_csv([sheet.header, *cells])
@@ -170,11 +175,11 @@ def _parts(layout: Layout, groups: list[RowGroup], remarks: list[str], progress:
 
 
 def _document(
-    name: str, file: File, found: list[Segment], layouts: list[Layout], remarks: list[str]
+    name: str, file: File, found: Sequence[Segment], layouts: list[Layout], remarks: list[str]
 ) -> Document:
     columns = tuple(dict.fromkeys(reading for layout in layouts for reading in layout.readings()))
     languages = layouts[0].source_lang, layouts[0].target_lang
-    return Document(name, _format(file), file, tuple(found), *languages, columns, tuple(remarks))
+    return Document(name, _format(file), file, found, *languages, columns, tuple(remarks))
 
 
 def write_translation(file: File, translations: Mapping[str, str], hints: Hints) -> File:

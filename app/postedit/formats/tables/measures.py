@@ -85,7 +85,9 @@ def read_measures(file: File, roles: Mapping[str, str]) -> list[MeasureTable]:
 
 
 def _read(sheet: Sheet, roles: list[str]) -> MeasureTable:
-    cells = pl.DataFrame(sheet.rows, dict.fromkeys(map(str, range(len(roles))), pl.String), orient="row")
+    cells = pl.DataFrame(
+        list(sheet.rows), dict.fromkeys(map(str, range(len(roles))), pl.String), orient="row"
+    )
     raters = [at for at, role in enumerate(roles) if role == "rating_given"]
     timed = any(role in MS_PER for role in roles)
     columns: dict[str, pl.Series] = {}

@@ -46,7 +46,7 @@ def segments(
     layout: Layout, groups: Sequence[RowGroup], prefix: str, progress: Progress
 ) -> Iterator[Segment]:
     """One segment for each group. `prefix` goes before each id."""
-    sheet, rows = layout.sheet, layout.sheet.rows
+    sheet = layout.sheet
     source, system, locked, limit = map(layout.one, ("source", "system", "locked", "max_length"))
     if source is None:
         raise layout.missing("source")
@@ -56,18 +56,16 @@ def segments(
     for done, group in enumerate(groups):
         if not done % 4096:
             progress(done, len(groups))
-        first = rows[group.rows[0]]
+        rows = [sheet.rows[index] for index in group.rows]
+        first = rows[0]
         labels = {name: first[column] for name, column in label_columns if first[column]}
         own: list[tuple[str, int]] = []
         if len(group.rows) > 1:
-            _check_drafts(layout, group, source, system)
-            own = [
-                (name, at) for name, at in label_columns if any(rows[i][at] != first[at] for i in group.rows)
-            ]
+            _check_drafts(layout, group, rows, source, system)
+            own = [(name, at) for name, at in label_columns if any(row[at] != first[at] for row in rows)]
             labels = {name: value for name, value in labels.items() if name not in dict(own)}
         drafts = []
-        for index in group.rows:
-            row = rows[index]
+        for row in rows:
             named = "" if system is None else row[system].strip()
             for column, name in layout.systems.items():
                 if row[column].strip() and named != FROM_SCRATCH:
@@ -80,26 +78,28 @@ def segments(
             prefix + group.id,
             first[source],
             tuple(drafts),
-            _distinct(rows, group, references) if references else (),
+            _distinct(rows, references) if references else (),
             labels or EMPTY,
             locked=not first[source].strip() or (locked is not None and first[locked].strip().lower() in YES),
-            notes=_distinct(rows, group, notes) if notes else (),
+            notes=_distinct(rows, notes) if notes else (),
             max_length=int(length) if length and 0 < length < 2**31 else None,
         )
 
 
-def _distinct(rows: list[list[str]], group: RowGroup, columns: list[int]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(text for i in group.rows for at in columns if (text := rows[i][at]).strip()))
+def _distinct(rows: list[list[str]], columns: list[int]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(text for row in rows for at in columns if (text := row[at]).strip()))
 
 
-def _check_drafts(layout: Layout, group: RowGroup, source: int, system: int | None) -> None:
+def _check_drafts(
+    layout: Layout, group: RowGroup, rows: list[list[str]], source: int, system: int | None
+) -> None:
     sheet = layout.sheet
     seen: dict[str, int] = {}
-    for index in group.rows:
-        name = "" if system is None else sheet.rows[index][system].strip()
+    for index, row in zip(group.rows, rows, strict=True):
+        name = "" if system is None else row[system].strip()
         if name in seen:
             earlier, fault = seen[name], "" if system is None else f", with the same system {name!r}"
-        elif sheet.rows[index][source].strip() != sheet.rows[group.rows[0]][source].strip():
+        elif row[source].strip() != rows[0][source].strip():
             earlier, fault = group.rows[0], ", with another source text"
         else:
             seen[name] = index

@@ -3,16 +3,19 @@
 import datetime
 import math
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from array import array
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from unicodedata import normalize
 
+from postedit.core.disk_list import DiskList
 from postedit.core.errors import InputError
 from postedit.formats.io import limits
 
 Recognise = Callable[[str], int]
 """How surely a cell is one of the headers that the caller looks for; 0 where it is none."""
+Grid = Sequence[list[str]]
 
 HEADER_SEARCH_ROWS = 40
 _MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—"})
@@ -28,6 +31,11 @@ _NUMBER = {
 def header_key(header: str) -> str:
     """A header without the letter case, spaces and punctuation in which its spellings differ."""
     return "".join(filter(str.isalnum, normalize("NFKC", header).casefold())) or header.strip()
+
+
+def as_rows(rows: Iterable[list[str]], *, on_disk: bool) -> Grid:
+    # With `list`, no other thread would run until the last row, not even one that has the database's lock.
+    return DiskList.of(list[str], rows) if on_disk else [row for row in rows]  # noqa: C416
 
 
 def as_text(value: object) -> str:
@@ -50,7 +58,7 @@ def as_text(value: object) -> str:
 class Sheet:
     file: str
     header: list[str]
-    rows: list[list[str]]
+    rows: Grid
     """Each as long as the header. Empty rows are left out."""
     row_numbers: Sequence[int]
     """For each row, the number that a spreadsheet or a text editor shows."""
@@ -155,7 +163,7 @@ def find_header(rows: Iterable[Sequence[str]], recognise: Recognise) -> tuple[in
 
 def sheet_from_grid(
     file: str,
-    grid: list[list[str]],
+    grid: Grid,
     recognise: Recognise,
     *,
     headless: bool = False,
@@ -174,16 +182,19 @@ def sheet_from_grid(
     else:
         header = [cell.strip() for cell in grid[top]] if grid else []
         header += [""] * (width - len(header))
-    numbers = [
-        number
-        for number, row in enumerate(islice(grid, top + 1, None), top + 2)
-        if row and (row[0].strip() or is_filled(row))
-    ]
-    rows = [row if len(row := grid[n - 1]) == width else row + [""] * (width - len(row)) for n in numbers]
+    numbers, on_disk = array("q"), isinstance(grid, DiskList)
+
+    def filled() -> Iterator[list[str]]:
+        for number, row in enumerate(islice(grid, top + 1, None), top + 2):
+            if row and (row[0].strip() or is_filled(row)):
+                numbers.append(number)
+                yield row if len(row) == width else row + [""] * (width - len(row))
+
+    rows = as_rows(filled(), on_disk=on_disk)
     while header and not header[-1] and not any(row[len(header) - 1].strip() for row in rows):
         header.pop()
     if len(header) < width:
-        rows = [row[: len(header)] for row in rows]
+        rows = as_rows((row[: len(header)] for row in rows), on_disk=on_disk)
     if any(map(is_filled, grid[: max(top, 0)])):
         where = f" of the sheet {name!r}" if name else ""
         remarks += (f"Row {top + 1}{where} is the header; the rows above it were skipped.",)

@@ -89,22 +89,22 @@ def fill(
     """
     shape: Any = MemoryEntry if resource.kind == "memory" else Term
     added, languages = array("q"), (resource.source_lang, resource.target_lang)
-    with entry_files.read(shape, files, languages, roles, progress) as read:
-        try:
-            for start in range(0, len(read), _AT_ONCE):
-                progress(start, len(read))
-                batch = [read[index] for index in range(start, min(start + _AT_ONCE, len(read)))]
-                with app.db.write() as tx:
-                    if (locked := resources.locked(tx, resource.id)) is None:
-                        raise NotFoundError(f"the {resource.kind} has been deleted")
-                    new = entries.add(tx, locked, batch)
-                    _check_size(locked)
-                added.extend(new)
-        except BaseException:
-            _undo(app, resource.id, added)
-            raise
-        indexing.bring_up_to_date(app, resource.id)
-        return Imported(len(added), len(read) - len(added))
+    read = entry_files.read(shape, files, languages, roles, progress)
+    try:
+        for start in range(0, len(read), _AT_ONCE):
+            progress(start, len(read))
+            batch = list(read[start : start + _AT_ONCE])
+            with app.db.write() as tx:
+                if (locked := resources.locked(tx, resource.id)) is None:
+                    raise NotFoundError(f"the {resource.kind} has been deleted")
+                new = entries.add(tx, locked, batch)
+                _check_size(locked)
+            added.extend(new)
+    except BaseException:
+        _undo(app, resource.id, added)
+        raise
+    indexing.bring_up_to_date(app, resource.id)
+    return Imported(len(added), len(read) - len(added))
 
 
 def search(app: AppContext, granted: ResourceGrant, phrase: str, paging: Paging) -> Page[Listed]:

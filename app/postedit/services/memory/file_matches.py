@@ -23,8 +23,8 @@ def opened(
     """The database is opened only for stored memories, which have `names`."""
     source, target = typed[0] or documents[0].source_lang, typed[1] or documents[0].target_lang
     languages = source and clean_language(source, "source"), target and clean_language(target, "target")
+    memories = searching.in_files(files, languages)
     with ExitStack() as stack:
-        memories = stack.enter_context(searching.in_files(files, languages))
         if names:
             app = stack.enter_context(open_app())
             ids = tuple(management.grant_by_name(app, "memory", name).resource.id for name in names)

@@ -1,7 +1,8 @@
 """Looking a whole document up in memories, to pre-translate it or to count its words by band."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 from postedit.core.memory.matching import Match
@@ -28,10 +29,12 @@ def best_matches(
     documents: Iterable[Sequence[Segment]], memories: Memories, progress: Progress
 ) -> list[Match | None]:
     """One for each segment. They do not depend on the threshold, so an analysis holds for any."""
+    if not memories.indexes:
+        return [None] * sum(map(len, documents))
     asked = [
         (one.locked, query) for own in documents for one, query in zip(own, queries_of(own), strict=True)
     ]
-    wanted = list(dict.fromkeys(query for locked, query in asked if not locked)) if memories.indexes else []
+    wanted = list(dict.fromkeys(query for locked, query in asked if not locked))
     found = dict(zip(wanted, memories.matches(wanted, LOWEST_THRESHOLD, 1, progress), strict=True))
     return [None if locked else next(iter(found.get(query, ())), None) for locked, query in asked]
 
@@ -49,15 +52,14 @@ def pretranslate(
     threshold = design.match_threshold
     memories = memories if threshold else NONE
     matches = iter(best_matches((document.segments for document in documents), memories, progress))
-    return [
-        replace(
-            document,
-            segments=tuple(
-                pretranslated(one, next(matches), threshold, gets_mt=gets_mt) for one in document.segments
-            ),
+    change, done = partial(pretranslated, threshold=threshold, gets_mt=gets_mt), []
+    for document in documents:
+        own = list(islice(matches, len(document.segments)))
+        changes = any(
+            change(one, match) is not one for one, match in zip(document.segments, own, strict=True)
         )
-        for document in documents
-    ]
+        done.append(document.with_segments(map(change, document.segments, own)) if changes else document)
+    return done
 
 
 def analysed(

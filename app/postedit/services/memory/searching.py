@@ -1,7 +1,6 @@
 """Matches from several memories at once: stored ones, or files."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain
 
@@ -67,9 +66,8 @@ def at_once(app: AppContext, memories: Iterable[Resource], timeout: float = -1) 
     return Memories([indexing.index_of(app, one, timeout) for one in memories if one.size], entries_with)
 
 
-@contextmanager
-def in_files(files: Sequence[File], languages: tuple[str, str]) -> Iterator[Memories]:
+def in_files(files: Sequence[File], languages: tuple[str, str]) -> Memories:
     """With no database."""
-    with entry_files.read(MemoryEntry, files, languages) as read:
-        blocks = [indexing.opened_block(build_block(own)) for own, _ in indexing.in_blocks(enumerate(read))]
-        yield Memories([Index(blocks)] if blocks else [], lambda ids: {one: read[one] for one in ids})
+    read = entry_files.read(MemoryEntry, files, languages)
+    blocks = [indexing.opened_block(build_block(own)) for own, _ in indexing.in_blocks(enumerate(read))]
+    return Memories([Index(blocks)] if blocks else [], lambda ids: {one: read[one] for one in ids})

@@ -22,8 +22,9 @@ def passages(documents: Iterable[Sequence[Segment]], used: Container[int], first
     """For the `used` segments, which are numbered from `first` across the documents."""
     found = []
     for segments in documents:
-        for index, segment in enumerate(segments):
+        for index in range(len(segments)):
             if first + index in used:
+                segment = segments[index]
                 before = [one.source for one in segments[max(0, index - NEIGHBOURS) : index]]
                 after = [one.source for one in segments[index + 1 : index + 1 + NEIGHBOURS]]
                 found.append(

@@ -113,8 +113,8 @@ def add_files(
         if any(record.refusals for record in fetched.records):
             left = creation.without_refused(creation.with_fetched(items, new), fetched.records)
             planned = creation.plan(left, names, new.setup)
-        segments = list(creation.drafted(documents, used, fetched, first))
-        labels = creation.labels_of(segments)
+        segments = creation.drafted(documents, used, fetched, first)
+        labels = creation.labels_of(documents)
         systems = [one.system for one in planned.conditions if one.system != FROM_SCRATCH]
         remarks = [f"{document.name}: {remark}" for document in documents for remark in document.remarks]
         remarks += [*planned.remarks, *(warning for one in fetched.records for warning in one.warnings)]

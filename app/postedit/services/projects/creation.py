@@ -19,7 +19,7 @@ from postedit.core.projects.archive import ArchivedSegment
 from postedit.core.projects.design import Design
 from postedit.core.projects.presets import Setup
 from postedit.core.projects.refusals import Refusal
-from postedit.core.projects.segments import MEMORY, Document, File, Segment
+from postedit.core.projects.segments import MEMORY, Document, File, Segment, label_names
 from postedit.core.text.words import count_words, primary_language
 from postedit.formats.attention import with_attention_checks
 from postedit.formats.documents.larger_units import in_units
@@ -269,8 +269,7 @@ def _create(
                 without_refused(with_fetched(items, new), fetched.records), new.people(), new.setup
             )
         remarks += [*planned.remarks, *(warning for one in fetched.records for warning in one.warnings)]
-        segments = list(drafted(documents, used, fetched))
-        labels = labels_of(segments)
+        segments, labels = drafted(documents, used, fetched), labels_of(documents)
         with staging.write(app.db) as tx:
             project = hidden_project(tx, new.setup, languages)
             project.labels, project.deadline = labels, new.deadline
@@ -394,12 +393,8 @@ def drafted(
             yield segment
 
 
-def labels_of(segments: Iterable[Segment]) -> tuple[str, ...]:
-    return tuple(
-        dict.fromkeys(
-            name for s in segments for own in (s.labels, *(d.labels for d in s.drafts)) for name in own
-        )
-    )
+def labels_of(documents: Iterable[Document]) -> tuple[str, ...]:
+    return label_names(segment for document in documents for segment in document.segments)
 
 
 def add_content(
@@ -407,7 +402,7 @@ def add_content(
     project: Project,
     documents: Sequence[Document],
     items: Sequence[PlanSegment],
-    segments: Sequence[Segment],
+    segments: Iterable[Segment],
     records: Sequence[MtRecord],
 ) -> None:
     project_rows.add_documents(tx, project.id, documents)

@@ -5,12 +5,13 @@ from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
+from itertools import accumulate, pairwise
 
 import msgspec
 from sqlalchemy import ColumnElement, delete, select
 
 from postedit.core.projects.allocation import PlanSegment
-from postedit.core.projects.segments import Document, File, Segment, StreamedFile
+from postedit.core.projects.segments import Document, File, Segment, StreamedFile, collected
 from postedit.storage import blobs
 from postedit.storage.blobs import StoredFile
 from postedit.storage.database import Database, Transaction, insert_many
@@ -51,16 +52,23 @@ def replace_documents(tx: Transaction, upload_id: int, parts: Parts) -> None:
 
 def documents(db: Database, tx: Transaction, upload_id: int) -> list[Document]:
     """The bytes of their originals stay in the database."""
-    found: list[tuple[Document, list[Segment]]] = []
+    found, sizes = list[Document](), list[int]()
     [packed] = _parts(tx, tx, upload_id, "documents")
-    for line in _lines(packed):
-        if line.startswith(b"{"):
-            found.append((msgspec.json.decode(line, type=Document), []))
-        else:
-            found[-1][1].extend(msgspec.json.decode(line, type=list[Segment]))
+
+    def read() -> Iterator[Segment]:
+        for line in _lines(packed):
+            if line.startswith(b"{"):
+                found.append(msgspec.json.decode(line, type=Document))
+                sizes.append(0)
+            else:
+                yield from (some := msgspec.json.decode(line, type=list[Segment]))
+                sizes[-1] += len(some)
+
+    segments = collected(read(), on_disk=packed.is_large)
+    originals, spans = _parts(db, tx, upload_id, "original"), pairwise(accumulate(sizes, initial=0))
     return [
-        replace(document, original=original, segments=tuple(segments))
-        for (document, segments), original in zip(found, _parts(db, tx, upload_id, "original"), strict=True)
+        replace(document, original=original, segments=segments[start:end])
+        for document, original, (start, end) in zip(found, originals, spans, strict=True)
     ]
 
 
@@ -69,7 +77,7 @@ def _as_lines(found: Sequence[Document]) -> Iterator[bytes]:
     for document in found:
         yield msgspec.json.encode(replace(document, original=_NO_FILE, segments=())) + b"\n"
         for start in range(0, len(document.segments), _SEGMENTS_A_PART):
-            yield msgspec.json.encode(document.segments[start : start + _SEGMENTS_A_PART]) + b"\n"
+            yield msgspec.json.encode(list(document.segments[start : start + _SEGMENTS_A_PART])) + b"\n"
 
 
 def _lines(file: File) -> Iterator[bytes]:

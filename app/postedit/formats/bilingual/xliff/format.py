@@ -9,7 +9,7 @@ from operator import attrgetter
 from msgspec import structs
 
 from postedit.core.progress import Progress, silent
-from postedit.core.projects.segments import MEMORY, Document, Draft, File, Segment
+from postedit.core.projects.segments import MEMORY, Document, Draft, File, Segment, collected
 from postedit.core.projects.units import Unit
 from postedit.formats.bilingual.versions import bilingual_unit, timed_visit
 from postedit.formats.bilingual.xliff.slot import Dialect, Slot, inherited
@@ -84,14 +84,17 @@ def _foreign(parts: Iterable[_Languages], target_lang: str) -> tuple[set[_Langua
 
 
 def read_documents(file: File, hints: Hints, progress: Progress) -> list[Document]:
-    segments: list[Segment] = []
     of_segments: list[_Languages] = []
     seen: dict[_Languages, None] = {}
-    for found in _streamed(file, progress):
-        seen[found.languages] = None
-        for id, content in found.content.segments(found.id):
-            segments.append(_segment(found, id, content))
-            of_segments.append(found.languages)
+
+    def read() -> Iterator[Segment]:
+        for found in _streamed(file, progress):
+            seen[found.languages] = None
+            for id, content in found.content.segments(found.id):
+                of_segments.append(found.languages)
+                yield _segment(found, id, content)
+
+    segments = collected(read(), on_disk=file.is_large)
     parts = list(seen) or [("", "")]
     foreign, all_foreign = _foreign(parts, hints.target_lang)
     remarks = []
@@ -103,12 +106,13 @@ def read_documents(file: File, hints: Hints, progress: Progress) -> list[Documen
         foreign = set()
     elif foreign:
         remarks.append(f"The parts that are not for {hints.target_lang} are locked.")
-    offered = tuple(
-        structs.replace(segment, locked=True) if languages in foreign else segment
-        for languages, segment in zip(of_segments, segments, strict=True)
-    )
+        offered = (
+            structs.replace(segment, locked=True) if languages in foreign else segment
+            for languages, segment in zip(of_segments, segments, strict=True)
+        )
+        segments = collected(offered, on_disk=file.is_large)
     languages = next(part for part in parts if part not in foreign)
-    return [Document(file.name, "xliff", file, offered, *languages, remarks=tuple(remarks))]
+    return [Document(file.name, "xliff", file, segments, *languages, remarks=tuple(remarks))]
 
 
 def _segment(found: _Found, id: str, content: Content) -> Segment:

@@ -2,15 +2,25 @@
 
 import csv
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, islice
 
 from postedit.core.errors import InputError
 from postedit.core.projects.segments import File
 from postedit.formats.io import limits
-from postedit.formats.io.encoding import BOM, decode, line_end, with_newlines
+from postedit.formats.io.encoding import TextInParts
 from postedit.formats.registry import extension
-from postedit.formats.tables.sheet import Filling, Recognise, Sheet, find_header, is_filled, sheet_from_grid
+from postedit.formats.tables.sheet import (
+    Filling,
+    Grid,
+    Recognise,
+    Sheet,
+    as_rows,
+    find_header,
+    is_filled,
+    sheet_from_grid,
+)
 
 _FORMULA = re.compile(r"'*+\s*+[-=+@].", re.DOTALL)
 _SIGNED_NUMBER = re.compile(r"[-+][0-9]*[.,]?[0-9]+(?:[eE][-+]?[0-9]+)?")
@@ -59,33 +69,34 @@ def without_formula(text: str) -> str:
 
 @dataclass(frozen=True, slots=True)
 class _Parsed:
-    grid: list[list[str]]
+    grid: Grid
     separator: str
     uses_quotes: bool
 
 
 def read_sheets(file: File, recognise: Recognise, headless: bool) -> list[Sheet]:
-    decoded = decode(file)
-    text, remarks = with_newlines(decoded.text.lstrip(BOM)), decoded.remarks
-    del decoded  # With Windows line ends, this is a second copy of the text.
-    parsed = _parse(file.name, text, recognise)
+    text = TextInParts(file)
+    parsed = _parse(file, text, recognise)
     grid = parsed.grid
     _check_widths(file.name, parsed, recognise)
-    if f"{parsed.separator}'" in text or "\n'" in text or "\"'" in text or text.startswith("'"):
-        grid = [
+    starts = (f"{parsed.separator}'", "\n'", "\"'")
+    if any("'" in part and (part[0] == "'" or any(start in part for start in starts)) for part in text):
+        rows = (
             [cell[1:] if cell[:1] == "'" and _is_formula(cell[1:]) else cell for cell in row] for row in grid
-        ]
-    mark = "," if parsed.separator == ";" and ";" in text else "."
+        )
+        grid = as_rows(rows, on_disk=file.is_large)
+    mark = "," if parsed.separator == ";" and any(";" in part for part in text) else "."
     return [
-        sheet_from_grid(file.name, grid, recognise, headless=headless, decimal_mark=mark, remarks=remarks)
+        sheet_from_grid(
+            file.name, grid, recognise, headless=headless, decimal_mark=mark, remarks=text.remarks
+        )
     ]
 
 
 def fill(file: File, fillings: Sequence[Filling], recognise: Recognise) -> File:
     (filling,) = fillings
-    decoded = decode(file)
-    text = with_newlines(decoded.text.lstrip(BOM))
-    parsed = _parse(file.name, text, recognise)
+    text = TextInParts(file)
+    parsed = _parse(file, text, recognise)
     separator, texts = parsed.separator, filling.with_header()
     literal = not parsed.uses_quotes and not any(re.search(f"[\n\r{separator}]", t) for t in texts.values())
     table_rows = {filling.sheet.header_row, *filling.sheet.row_numbers}
@@ -96,39 +107,61 @@ def fill(file: File, fillings: Sequence[Filling], recognise: Recognise) -> File:
         if number in texts:
             row[filling.column] = _delivered(texts[number])
         lines.append(separator.join(row if literal else (_quoted(cell, separator) for cell in row)))
-    if declared := _SEPARATOR_LINE.match(text):
+    if declared := _SEPARATOR_LINE.match(next(iter(text), "")):
         lines[0] = declared[0].rstrip("\n")
-    return File(file.name, decoded.encode("\n".join([*lines, ""]).replace("\n", line_end(decoded.text))))
+    return File(file.name, text.encode("\n".join([*lines, ""]).replace("\n", text.line_end)))
 
 
-def _parse(name: str, text: str, recognise: Recognise) -> _Parsed:
-    separators = ",;\t|" if extension(name) == "csv" else "\t,;|"
-    if declared := _SEPARATOR_LINE.match(text):
-        separators, text = declared[1], text[declared.end() - 1 :]
-    separator, header = _separator(separators, text, recognise)
-    lines = text.count("\n") + 1
-    limits.check_count(name, lines // 2, "rows")
-    if text.count(separator) > limits.MAX_CELLS:
-        limits.check_shape(name, lines, 1 + text.count(separator) // lines)
-    if separator == "\t" and '"' in text:
-        literal = [line.split(separator) for line in text.removesuffix("\n").split("\n")]
+def _parse(file: File, text: TextInParts, recognise: Recognise) -> _Parsed:
+    separators = ",;\t|" if extension(file.name) == "csv" else "\t,;|"
+    start = next(iter(text), "")
+    if declared := _SEPARATOR_LINE.match(start):
+        separators, start = declared[1], start[declared.end() - 1 :]
+    separator, header = _separator(separators, start, recognise)
+
+    def parts() -> Iterator[str]:
+        return chain([start], islice(text, 1, None))
+
+    def kept(rows: Iterable[list[str]]) -> Grid:
+        return as_rows(rows, on_disk=file.is_large)
+
+    has_quotes = _check_size(file.name, parts(), separator)
+    if separator == "\t" and has_quotes:
+        literal = kept(line.split("\t") for part in parts() for line in part.removesuffix("\n").split("\n"))
         if _is_even(literal, recognise) and not _was_quoted(literal):
             return _Parsed(literal, separator, False)
+        del literal
     spaced = len(header) > 1 and all(cell[:1] == " " for cell in header[1:] if cell)
     try:
         reader = csv.reader(
-            map(re.Match.group, _LINE.finditer(text)),
+            chain.from_iterable(map(_LINE.findall, parts())),
             delimiter=separator,
             strict=True,
             skipinitialspace=spaced,
         )
-        # With `list`, no other thread would run until the last row, not even one that has the database's lock.
-        return _Parsed([row for row in reader], separator, True)  # noqa: C416
+        grid = kept(islice(reader, limits.MAX_SEGMENTS + 2))
+        limits.check_count(file.name, len(grid) - 1, "rows")
+        return _Parsed(grid, separator, True)
     except csv.Error:
         # Quoting is broken somewhere, so a quotation mark may be text. Trust it within a line first.
-        by_line = list(_lenient(text, separator, multiline=False))
-        even = _is_even(by_line, recognise)
-        return _Parsed(by_line if even else list(_lenient(text, separator, multiline=True)), separator, True)
+        grid = kept(row for part in parts() for row in _lenient(part, separator, multiline=False))
+        if not _is_even(grid, recognise):
+            grid = kept(_lenient("".join(parts()), separator, multiline=True))
+        return _Parsed(grid, separator, True)
+
+
+def _check_size(name: str, parts: Iterable[str], separator: str) -> bool:
+    """Refuses what is plainly too large, before any row is made. Gives whether there is a quotation mark."""
+    lines, separators, has_quotes = 1, 0, False
+    for part in parts:
+        lines, separators = lines + part.count("\n"), separators + part.count(separator)
+        has_quotes = has_quotes or '"' in part
+        limits.check_count(name, lines // 2, "rows")
+    if not has_quotes:
+        limits.check_count(name, lines - 2, "rows")
+    if separators > limits.MAX_CELLS:
+        limits.check_shape(name, lines, 1 + separators // lines)
+    return has_quotes
 
 
 def _separator(separators: str, text: str, recognise: Recognise) -> tuple[str, list[str]]:
@@ -155,24 +188,27 @@ def _lenient(text: str, separator: str, multiline: bool) -> Iterator[list[str]]:
             row = []
 
 
-def _is_even(grid: list[list[str]], recognise: Recognise) -> bool:
+def _is_even(grid: Grid, recognise: Recognise) -> bool:
     top, _ = find_header(grid, recognise)
-    return all(len(row) == len(grid[top]) or not is_filled(row) for row in grid[top:])
+    width = len(grid[top])
+    return all(len(row) == width or not is_filled(row) for row in grid[top:])
 
 
-def _was_quoted(grid: list[list[str]]) -> bool:
+def _was_quoted(grid: Grid) -> bool:
     """Whether the quotation marks in a TSV file are a program's quoting, and not those of quoted speech."""
-    cells = [cell for row in grid for cell in row if cell]
-    marked = [cell for cell in cells if '"' in cell]
-    if not all(map(_QUOTED.fullmatch, marked)):
+
+    def cells() -> Iterator[str]:
+        return filter(None, chain.from_iterable(grid))
+
+    if not all(_QUOTED.fullmatch(cell) for cell in cells() if '"' in cell):
         return False
-    if any('""' in cell for cell in marked):
+    if any('""' in cell for cell in cells()):
         return True
     # R and "quote all" quote every text, a header included; Excel quotes every text that has a comma.
     if any(len(row) > 1 and all(cell.startswith('"') for cell in row) for row in grid[:1]):
         return True
-    return all(("," in cell) == ('"' in cell) for cell in cells) or all(
-        '"' in cell or not any(map(str.isalpha, cell)) for cell in cells
+    return all(("," in cell) == ('"' in cell) for cell in cells()) or all(
+        '"' in cell or not any(map(str.isalpha, cell)) for cell in cells()
     )
 
 
@@ -181,8 +217,7 @@ def _check_widths(name: str, parsed: _Parsed, recognise: Recognise) -> None:
     grid = parsed.grid
     top, known = find_header(grid, recognise)
     width = len(grid[top]) if grid else 0
-    for index in range(top + 1, len(grid)):
-        row = grid[index]
+    for index, row in enumerate(grid[top + 1 :], top + 1):
         if len(row) == width or not is_filled(row):
             continue
         cut = len(row) == 1 or (index + 1 < len(grid) and len(row) + len(grid[index + 1]) == width + 1)
