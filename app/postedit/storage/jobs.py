@@ -88,6 +88,10 @@ def is_small(tx: Transaction, job: Job, upload_id: int | None, most_bytes: int, 
     return (tx.scalar(own) or 0) + (tx.scalar(uploaded) or 0) <= most_bytes and not tx.scalar(one_too_many)
 
 
+def delete_one(tx: Transaction, job_id: int) -> None:
+    tx.execute(delete(Job).where(Job.id == job_id))
+
+
 def delete_older(tx: Transaction, moment: datetime) -> None:
     tx.execute(delete(Job).where(Job.touched_at < moment, Job.status.not_in(("queued", "running"))))
 

@@ -22,9 +22,9 @@ Start = Callable[..., Job]
 """Starts a job. Its parameters are those of a route."""
 
 
-async def settled(request: Request, job: Job, seconds: float) -> Job:
+async def settled(request: Request, job: Job, seconds: float, starter: Actor | None = None) -> Job:
     """The job once it is over, or as it stands after `seconds`. No thread is held meanwhile."""
-    actor: Actor = request.state.actor
+    actor: Actor = starter or request.state.actor
     deadline, pause = time.monotonic() + seconds, 0.02
     while not lifecycle.is_over(job) and time.monotonic() < deadline:
         await asyncio.sleep(pause)

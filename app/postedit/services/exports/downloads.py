@@ -37,6 +37,7 @@ from postedit.services.studies import completion
 from postedit.storage import blobs, mt
 from postedit.storage.database import Transaction
 from postedit.storage.editor import logs
+from postedit.storage.models.projects import Project
 from postedit.storage.projects import archiving, assignments, attached_files, project_rows
 from postedit.storage.review import archiving as review_archiving
 from postedit.storage.review.items import steps_of
@@ -142,13 +143,22 @@ def _public_tables(app: AppContext, grant: Grant) -> list[Table]:
     return [_table(app, grant, kind) for kind in kinds]
 
 
-def own_translation(app: AppContext, token: str) -> Download:
-    """For a translator."""
+def may_download(app: AppContext, token: str) -> tuple[Project, int]:
+    """The project and the assignment of a translator's link, if it allows downloads."""
     with app.db.read() as tx:
         link = follow_to_work(tx, token)
-        if "download" not in link.features:
-            raise ForbiddenError("this project does not allow downloading its files")
-        return _packed(f"{link.project.name} translation", own_files(tx, link.project, link.assignment.id))
+    if "download" not in link.features:
+        raise ForbiddenError("this project does not allow downloading its files")
+    return link.project, link.assignment.id
+
+
+def own_translation(app: AppContext, token: str) -> Download:
+    return translation_by(app, *may_download(app, token))
+
+
+def translation_by(app: AppContext, project: Project, assignment_id: int) -> Download:
+    with app.db.read() as tx:
+        return _packed(f"{project.name} translation", own_files(tx, project, assignment_id))
 
 
 def _packed(name: str, files: Iterable[File]) -> Download:

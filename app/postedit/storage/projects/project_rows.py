@@ -12,6 +12,7 @@ from postedit.core.projects.segments import Document
 from postedit.storage import blobs
 from postedit.storage.database import Transaction, allow_commit, holds
 from postedit.storage.models.accounts import Account
+from postedit.storage.models.blobs import Blob
 from postedit.storage.models.mt import MtRecordRow
 from postedit.storage.models.projects import (
     HIDDEN,
@@ -85,6 +86,13 @@ def documents(tx: Transaction, project_id: int) -> Sequence[DocumentRow]:
     return tx.scalars(
         select(DocumentRow).where(DocumentRow.project_id == project_id).order_by(DocumentRow.name)
     ).all()
+
+
+def documents_size(tx: Transaction, project_id: int) -> int:
+    return (
+        tx.scalar(select(func.sum(Blob.size)).join(DocumentRow).where(DocumentRow.project_id == project_id))
+        or 0
+    )
 
 
 def add_documents(tx: Transaction, project_id: int, added: Iterable[Document]) -> None:

@@ -10,7 +10,7 @@ from starlette.responses import Response
 from postedit.core.errors import UnavailableError
 from postedit.core.exports.kinds import OF_STORED_MEASURES, Kind
 from postedit.core.projects.units import Status
-from postedit.services.exports import downloads
+from postedit.services.exports import downloads, translation_jobs
 from postedit.services.results import exclusions, measure_tables, unit_list
 from postedit.services.results.exclusions import Outcome
 from postedit.services.results.unit_list import UnitFilter, UnitResult, VisitSummary
@@ -21,6 +21,7 @@ from postedit.web.dependencies import App, Exportable, Id, Manageable, Paged, Re
 from postedit.web.downloads import BINARY, download
 from postedit.web.forms.export import ExportAsked
 from postedit.web.job_wait import settled
+from postedit.web.translation_download import once_built
 
 router = APIRouter(prefix="/projects/{project_id}", tags=["results"])
 
@@ -79,6 +80,10 @@ async def export(
     wait: Wait = DEFAULT_WAIT,
 ) -> Response:
     """Download an export. Measures are brought up to date first. After a 202, ask again once that job is done."""
+    if kind == "translation" and (
+        job := await run_in_threadpool(translation_jobs.start, app, grant, asked.format, asked.preference)
+    ):
+        return await once_built(request, job, grant.actor)
     measured = kind in OF_STORED_MEASURES
     job = await run_in_threadpool(measure_tables.start_refresh, app, grant) if measured else None
     if job and (job := await settled(request, job, wait)).status != "done":

@@ -1,15 +1,18 @@
 """What the editor asks in production work: joins and splits, new terms, and the translated files."""
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Request
+from starlette.concurrency import run_in_threadpool
 from starlette.responses import JSONResponse, Response
 
 from postedit.core.log.batches import read_json
 from postedit.core.projects.segments import Term
+from postedit.services.accounts.access import OPERATOR
 from postedit.services.editor import cutting
-from postedit.services.exports import downloads
+from postedit.services.exports import downloads, translation_jobs
 from postedit.services.memory import proposals
 from postedit.web.dependencies import App
 from postedit.web.downloads import download
+from postedit.web.translation_download import once_built
 from postedit.web.translator.api import Body, EditorRoute
 
 router = APIRouter(prefix="/t/{token}", route_class=EditorRoute)
@@ -34,6 +37,8 @@ def propose_term(app: App, token: str, body: Body) -> Response:
 
 
 @router.get("/translation")
-def own_translation(app: App, token: str) -> Response:
-    made = downloads.own_translation(app, token)
+async def own_translation(request: Request, app: App, token: str) -> Response:
+    if job := await run_in_threadpool(translation_jobs.start_own, app, token):
+        return await once_built(request, job, OPERATOR)
+    made = await run_in_threadpool(downloads.own_translation, app, token)
     return download(made.name, made.chunks)

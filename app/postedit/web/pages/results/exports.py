@@ -7,7 +7,8 @@ from starlette.concurrency import run_in_threadpool
 from starlette.responses import Response
 
 from postedit.core.exports.kinds import OF_STORED_MEASURES, Kind
-from postedit.services.exports import downloads, translation
+from postedit.services.exports import downloads, translation, translation_jobs
+from postedit.services.jobs import lifecycle
 from postedit.services.results import dashboard, measure_tables
 from postedit.services.review import progress
 from postedit.web.dependencies import App, Exportable, Readable
@@ -15,6 +16,7 @@ from postedit.web.downloads import download
 from postedit.web.forms.export import ExportAsked
 from postedit.web.job_wait import settled
 from postedit.web.templating import page, redirect
+from postedit.web.translation_download import once_built
 
 router = APIRouter(prefix="/projects/{project_id}/export")
 
@@ -62,6 +64,12 @@ async def export(
         if job and (await settled(request, job, WAIT_SECONDS)).status != "done":
             return redirect(request, f"/jobs/{job.id}")
     try:
+        if kind == "translation" and (
+            job := await run_in_threadpool(translation_jobs.start, app, grant, asked.format, asked.preference)
+        ):
+            if lifecycle.is_over(job := await settled(request, job, WAIT_SECONDS)):
+                return await once_built(request, job, grant.actor)
+            return redirect(request, f"/jobs/{job.id}")
         made = await run_in_threadpool(downloads.export, app, grant, kind, asked.format, asked.preference)
     except translation.UndecidedError:
         return redirect(request, f"/projects/{grant.project.id}/export?{request.url.query}")
