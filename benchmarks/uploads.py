@@ -1,4 +1,4 @@
-"""Large uploads on a real server: the memory of the web process and the worker, and how long a typist waits."""
+"""Large uploads and downloads on a real server: the memory of its processes, and how long a typist waits."""
 
 import io
 import random
@@ -14,6 +14,7 @@ from pathlib import Path
 import httpx2
 import msgspec
 
+from benchmarks.documents import translate_all
 from benchmarks.harness import Result
 from benchmarks.projects import LANGUAGES, client_of
 from postedit.services.app_context import AppContext
@@ -150,15 +151,25 @@ def _finished(client: httpx2.Client, path: str, **request: object) -> dict:
     return job
 
 
-def one_upload(path: Path, use: str, database_url: str) -> Result:
-    """`use` is `upload`, `project` (the upload, and a project of it) or `memory`."""
+@contextmanager
+def _serving(database_url: str) -> Iterator[tuple[AppContext, Server, httpx2.Client]]:
     with ExitStack() as stack:
         home = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         app = stack.enter_context(app_at(home, database_url))
         server = Server(home, database_url)
         stack.callback(server.stop)
-        client = stack.enter_context(client_of(server, User(app)))
-        files = {"files": (path.name, stack.enter_context(path.open("rb")))}
+        yield app, server, stack.enter_context(client_of(server, User(app)))
+
+
+def _project_of(client: httpx2.Client, upload: dict) -> int:
+    new = {"name": "Large", "translators": ["Ana"], **LANGUAGES}
+    return _finished(client, f"/api/uploads/{upload['id']}/project", json=new)["project_id"]
+
+
+def one_upload(path: Path, use: str, database_url: str) -> Result:
+    """`use` is `upload`, `project` (the upload, and a project of it) or `memory`."""
+    with _serving(database_url) as (app, server, client), path.open("rb") as file:
+        files = {"files": (path.name, file)}
         with typing(app, server) as waits, growth(server.process.pid) as grown:
             start = time.perf_counter()
             if use == "memory":
@@ -167,8 +178,7 @@ def one_upload(path: Path, use: str, database_url: str) -> Result:
             else:
                 job = _finished(client, "/api/uploads", files=files, data=LANGUAGES)
                 if use == "project":
-                    new = {"name": "Large", "translators": ["Ana"], **LANGUAGES}
-                    _finished(client, f"/api/uploads/{job['id']}/project", json=new)
+                    _project_of(client, job)
             elapsed = time.perf_counter() - start
     web, worker = grown.pop(server.process.pid), max(grown.values())
     size = path.stat().st_size / MB
@@ -183,12 +193,35 @@ def one_upload(path: Path, use: str, database_url: str) -> Result:
     )
 
 
+def one_download(path: Path) -> Result:
+    """Of the file with every segment translated."""
+    with _serving("") as (app, server, client), path.open("rb") as file:
+        upload = _finished(client, "/api/uploads", files={"files": (path.name, file)}, data=LANGUAGES)
+        translate_all(app, project_id := _project_of(client, upload))
+        with typing(app, server) as waits, growth(server.process.pid) as grown:
+            start = time.perf_counter()
+            with client.stream("GET", f"/api/projects/{project_id}/export/translation") as response:
+                assert response.status_code == 200
+                size = sum(map(len, response.iter_bytes())) / MB
+            elapsed = time.perf_counter() - start
+    web, worker = grown.pop(server.process.pid), max(grown.values())
+    return Result(
+        "download the translation",
+        "API",
+        f"{size:.0f} MB of {path.suffix[1:]}, {upload['result']['documents'][0]['segments']:,} segments",
+        f"{elapsed:.1f} s; web +{web:.0f} MB; worker +{worker:.0f} MB; "
+        f"longest wait for saving {max(waits) * 1000:.0f} ms",
+        goal="outside the web process; no wait over 250 ms",
+        met=web < 50 and max(waits) <= 0.25,
+    )
+
+
 CASES: tuple[tuple[str, Callable[[Path, int], None], str], ...] = (
     ("docx", docx_file, "project"),
     ("tmx", text_file, "upload"),
     ("zip", zip_file, "project"),
-    ("xlf", text_file, "upload"),
-    ("tsv", text_file, "upload"),
+    ("xlf", text_file, "project"),
+    ("tsv", text_file, "project"),
     ("tmx", text_file, "memory"),
 )
 
@@ -200,6 +233,9 @@ def run(quick: bool) -> Iterator[Result]:
             if not (path := Path(folder, f"large.{extension}")).exists():
                 write(path, (40 if quick else 370) * MB)
             yield one_upload(path, use, "")
+        text_file(xliff := Path(folder, "translated.xlf"), (4 if quick else 37) * MB)
+        yield one_download(xliff)
         if not quick:
+            yield one_download(Path(folder, "large.docx"))
             with closing(Postgres(durable=True)) as cluster:
                 yield one_upload(Path(folder, "large.docx"), "project", cluster.new_database())
