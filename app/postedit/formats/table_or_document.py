@@ -28,7 +28,9 @@ def read_either(file: File, format: Format, hints: Hints, progress: Progress) ->
         try:
             return tables.read_documents(file, hints, progress)
         except InputError as error:
-            if role or isinstance(error, LimitError) or _is_meant_as_table(file, format, hints):
+            # JSON strings on one line look like a table with a column for each key, of which there may be too many.
+            is_too_large = isinstance(error, LimitError) and format.name == "xlsx"
+            if role or is_too_large or _is_meant_as_table(file, format, hints):
                 raise
     read = FORMATS[_AS_DOCUMENT[format.name]].filter.read_documents
     assert read

@@ -104,6 +104,12 @@ def test_a_stored_project_that_read_markdown_as_plain_text_is_still_exported():
     assert returned.data == b"# Pumpen\n"
 
 
+def test_json_strings_on_one_line_may_have_more_keys_than_a_table_has_columns():
+    strings = ",".join(f'"key{number}":"Message number {number}"' for number in range(1500))
+    document = read(file("app.json", "{" + strings + "}"))
+    assert (document.format, len(document.segments)) == ("json", 1500)
+
+
 def test_json_strings_keep_their_keys_their_layout_and_all_that_is_not_text():
     text = '{\n\t"a": {"b": "Hi {name} ", "n": 1.50},\n\t"l": ["Go", "https://a.org", "#fff", "img/a.png", "{x}"]\n}'
     document = read(file("t.json", text))
