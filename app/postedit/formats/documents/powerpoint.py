@@ -81,8 +81,8 @@ def _level(paragraph: Element) -> int:
     return int(level) + 1 if level in tuple("012345678") else 1
 
 
-def _properties(paragraph: Element, designs: list[Element]) -> list[Element]:
-    """A paragraph's own properties, then those that it inherits (ECMA-376, part 1, 19.3.1.36 and 19.3.1.52)."""
+def _inherited(paragraph: Element, designs: list[Element]) -> list[Element]:
+    """The properties that a shape's paragraphs of one level inherit (ECMA-376, part 1, 19.3.1.36 and 19.3.1.52)."""
     body, placeholder, role = paragraph.getparent(), _placeholder(paragraph), _role(paragraph)
     styles = [] if body is None else body.findall("{*}lstStyle")
     for design in designs if placeholder is not None else ():
@@ -96,8 +96,7 @@ def _properties(paragraph: Element, designs: list[Element]) -> list[Element]:
         styles += (
             design.findall(f"{{*}}txStyles/{{*}}{_ON_MASTER.get(role, role)}Style") if role.isalpha() else []
         )
-    inherited = [one for style in styles for one in style.findall(f"{{*}}lvl{_level(paragraph)}pPr")]
-    return paragraph.findall("{*}pPr") + inherited
+    return [one for style in styles for one in style.findall(f"{{*}}lvl{_level(paragraph)}pPr")]
 
 
 def _place(paragraph: Element, properties: list[Element]) -> Place:
@@ -115,10 +114,13 @@ def _paragraphs(package: Package, part: _Part, hints: Hints) -> Iterator[tuple[D
     elements = [one for one in package.root(part.path).iter("{*}p") if not (part.is_design and _role(one))]
     elements.sort(key=lambda one: _HEADINGS.get(_role(one)) != 1)
     designs, cells = [package.root(path) for path in _designs(package, part.path)], CellNumbers()
+    inherited: dict[tuple[Element | None, int], list[Element]] = {}
     for paragraph in drawings.drawn_paragraphs(package, elements, Cutter(hints, part.prefix)):
         if not paragraph.cut.sentences:
             continue
-        properties = _properties(paragraph.element, designs)
+        if (key := (paragraph.element.getparent(), _level(paragraph.element))) not in inherited:
+            inherited[key] = _inherited(paragraph.element, designs)
+        properties = paragraph.element.findall("{*}pPr") + inherited[key]
         if part.kind != "label":
             paragraph.alignment = next(filter(None, (one.get("algn") for one in properties)), "l")
         place = Place(kind=part.kind) if part.kind else cells.place(paragraph.element)
