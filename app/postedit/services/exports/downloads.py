@@ -167,7 +167,7 @@ def _packed(name: str, files: Iterable[File]) -> Download:
     if not first:
         raise ConflictError("the project has no work to export yet")
     if len(first) == 1:
-        return Download(first[0].name.rpartition("/")[2], [first[0].data], files=first)
+        return Download(first[0].name.rpartition("/")[2], first[0].chunks(), files=first)
     every = chain(first, files)
     return Download(f"{name}.zip", write_zip(every), files=every)
 

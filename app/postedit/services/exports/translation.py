@@ -206,7 +206,9 @@ def _originals(
                 for part in parts:
                     drafts[part.id] = next((d.text for d in part.drafts if d.system == version.system), "")
         original, own = (
-            File(document.file_name, blobs.read(tx, document.blob_id)),
+            blobs.file(
+                tx, document.file_name, document.blob_id, blobs.size_of(tx, document.blob_id)
+            ).for_reading(),
             by_document.get(document.name, {}).values(),
         )
         reviewed = [line.segment.id for line in own if line.version and line.version.reviewed]
@@ -220,7 +222,7 @@ def _originals(
             drafts,
             stored,
             reviewed,
-        )
+        ).in_memory()
 
 
 def _lines(
