@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import fields
 from typing import Any
 
-from sqlalchemy import Row, and_, delete, func, select
+from sqlalchemy import Row, and_, func, select
 
 from postedit.core.estimates import HARDEST, HardSegment, Prediction, PredictionSums
 from postedit.core.projects.modes import POST_EDITING
@@ -35,10 +35,6 @@ def drafts(tx: Transaction, project_id: int) -> Sequence[Row[*tuple[Any, ...]]]:
             DraftRow.origin.in_(MT_ORIGINS),
         )
     ).all()
-
-
-def forget_predictions(tx: Transaction, project_id: int) -> None:
-    tx.execute(delete(PredictionRow).where(PredictionRow.project_id == project_id))
 
 
 def sums_to_do(tx: Transaction, project_id: int) -> tuple[list[PredictionSums], int]:

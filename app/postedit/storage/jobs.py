@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from sqlalchemy import delete, func, select, update
+from sqlalchemy import Select, delete, func, select, update
 from sqlalchemy.orm import defer
 
 from postedit.core.clock import now
 from postedit.storage import blobs
 from postedit.storage.blobs import StoredFile
 from postedit.storage.database import Database, Transaction, insert_many
+from postedit.storage.deleting import delete_in_steps
 from postedit.storage.models.blobs import Blob
 from postedit.storage.models.jobs import Job, JobFile
 from postedit.storage.models.uploads import UploadPart
@@ -48,10 +49,18 @@ def needing_attention(tx: Transaction, account_id: int | None) -> Sequence[Job]:
 
 
 def silent_for(tx: Transaction, silence: timedelta) -> Sequence[Job]:
+    return tx.scalars(_silent(silence).with_for_update(skip_locked=True)).all()
+
+
+def silent_ids(tx: Transaction, silence: timedelta) -> Sequence[int]:
+    """Takes no lock."""
+    return tx.scalars(_silent(silence).with_only_columns(Job.id)).all()
+
+
+def _silent(silence: timedelta) -> Select[Job]:
     """A sign of life from the future is none: the clock has been set back since."""
     is_alive = Job.touched_at.between(now() - silence, now() + silence)
-    waiting = select(Job).where(Job.status.in_(("queued", "running")), ~is_alive)
-    return tx.scalars(waiting.with_for_update(skip_locked=True)).all()
+    return select(Job).where(Job.status.in_(("queued", "running")), ~is_alive)
 
 
 def of_project(tx: Transaction, project_id: int, statuses: Sequence[str], name: str = "") -> Sequence[Job]:
@@ -92,8 +101,8 @@ def delete_one(tx: Transaction, job_id: int) -> None:
     tx.execute(delete(Job).where(Job.id == job_id))
 
 
-def delete_older(tx: Transaction, moment: datetime) -> None:
-    tx.execute(delete(Job).where(Job.touched_at < moment, Job.status.not_in(("queued", "running"))))
+def delete_older(db: Database, moment: datetime) -> None:
+    delete_in_steps(db, Job, (Job.touched_at < moment) & Job.status.not_in(("queued", "running")))
 
 
 def delete_of_project(tx: Transaction, project_id: int) -> None:

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 
-from sqlalchemy import delete, select
+from sqlalchemy import select
 
 from postedit.core.mt.records import MtRecord
-from postedit.storage.database import Transaction, insert_many, upsert
+from postedit.storage.database import Database, Transaction, insert_many, upsert
+from postedit.storage.deleting import delete_in_steps
 from postedit.storage.models.base import storable
 from postedit.storage.models.mt import FetchedMt, MtPrompt, MtRecordRow, MtService
 
@@ -42,9 +43,9 @@ def keep(tx: Transaction, service_id: int, order: str, texts: Mapping[int, str])
     tx.connection().execute(upsert(tx, FetchedMt).on_conflict_do_nothing(), rows)
 
 
-def forget(tx: Transaction, order: str) -> None:
-    tx.execute(delete(FetchedMt).where(FetchedMt.order == order))
+def forget(db: Database, service_id: int, order: str) -> None:
+    delete_in_steps(db, FetchedMt, (FetchedMt.service_id == service_id) & (FetchedMt.order == order))
 
 
-def forget_older(tx: Transaction, moment: datetime) -> None:
-    tx.execute(delete(FetchedMt).where(FetchedMt.fetched_at < moment))
+def forget_older(db: Database, moment: datetime) -> None:
+    delete_in_steps(db, FetchedMt, FetchedMt.fetched_at < moment)

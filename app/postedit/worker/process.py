@@ -10,7 +10,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from postedit.services.admin import retention, server_log
+from postedit.services.admin import participants, retention, server_log
 from postedit.services.app_context import AppContext, open_app
 from postedit.services.jobs import lanes, runner
 from postedit.services.memory import indexing
@@ -35,6 +35,7 @@ SWEEPS: tuple[Callable[[AppContext], bool | None], ...] = (
     retention.sweep,
     uploads.sweep,
     indexing.sweep,
+    participants.sweep,
     project_changes.sweep,
     dealing.sweep,
 )

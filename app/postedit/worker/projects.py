@@ -3,10 +3,12 @@
 from dataclasses import replace
 from functools import partial
 
+from postedit.core.log.batches import read_saved_work
 from postedit.core.projects.segments import File
 from postedit.formats.remarks import collected_remarks
 from postedit.formats.tables.output import table_chunks
 from postedit.services.accounts import access
+from postedit.services.editor import saved_work
 from postedit.services.jobs.runner import Outcome, Run
 from postedit.services.mt import records as mt_records
 from postedit.services.projects import importing, resources, target_languages, uploads
@@ -92,6 +94,13 @@ def measure(run: Run) -> Outcome:
     return Outcome(result, f"/tools/measure/{run.job.id}" if for_page else "", [file])
 
 
+def finish_saved_work(run: Run) -> Outcome:
+    grant = run.grant()
+    for file in run.files():
+        saved_work.store(run.app, grant, read_saved_work(file), file.name)
+    return Outcome(None, f"/projects/{grant.project.id}/translators")
+
+
 JOBS = {
     uploads.READ_JOB: read_upload,
     uploads.CREATE_JOB: create,
@@ -100,4 +109,5 @@ JOBS = {
     "resource": load_resource,
     "refresh": refresh,
     "measure": measure,
+    saved_work.JOB: finish_saved_work,
 }

@@ -2,8 +2,9 @@ import pytest
 
 from postedit.core.projects.segments import File, Term
 from postedit.formats.reading import read_terms
-from postedit.storage.models.work import Assignment
-from postedit.storage.projects import assignments, staging
+from postedit.services.accounts import access
+from postedit.services.admin import participants
+from postedit.storage.projects import staging
 from postedit.storage.schema import all_tables
 from tests.support.pricing import ENGINE, Agency, do, figures, page_of, rows, upload
 from tests.support.public_data import public
@@ -176,8 +177,9 @@ def test_erasing_a_linguist_or_their_project_leaves_no_name_and_the_same_price(a
     for task in (before["rating"], before["speed"]):
         path = f"/projects/{task['project_id']}/statements/{task['linguists'][0]['assignment_id']}/settle"
         bills.append(agency.call("POST", path)["result"]["bill_id"])
+    speed = access.grant(agency.app, access.OPERATOR, before["speed"]["project_id"])
+    participants.erase(agency.app, speed, before["speed"]["linguists"][0]["assignment_id"], SPEED["linguist"])
     with agency.app.db.write() as tx:
-        assignments.erase(tx, tx.get_one(Assignment, before["speed"]["linguists"][0]["assignment_id"]))
         staging.hide(tx, before["rating"]["project_id"])
     assert staging.purge(agency.app.db, seconds=60)
     assert agency.call("GET", test)["verdict"] == before["verdict"]

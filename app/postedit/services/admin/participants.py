@@ -6,44 +6,71 @@ from itertools import islice
 import msgspec
 
 from postedit.core.errors import InputError
-from postedit.services.accounts.access import Grant, audit, project_to_change
+from postedit.services.accounts.access import Grant, audit
 from postedit.services.app_context import AppContext
 from postedit.services.exports.downloads import Download
 from postedit.services.memory import indexing, write_back
-from postedit.services.projects.team import assignment_in, assignment_to_change, set_aside
+from postedit.services.projects import team
 from postedit.services.review import feedback
 from postedit.services.review.erasure import erase_reviews
 from postedit.storage import blobs
 from postedit.storage.admin import participants
-from postedit.storage.memory import written
+from postedit.storage.memory import resources, written
+from postedit.storage.projects import project_rows, staging
+from postedit.storage.projects.change_plans import ChangePlan
 
 
 def export(app: AppContext, grant: Grant, assignment_id: int) -> Download:
     """One JSON document, with a list of rows under the name of each table."""
     with app.db.write() as tx:
-        person = assignment_in(tx, grant, assignment_id)
+        person = team.assignment_in(tx, grant, assignment_id)
         audit(tx, grant, "exported a participant", person.pseudonym)
     return Download(f"{grant.project.name} {person.pseudonym}.json", _document(app, assignment_id))
 
 
 def erase(app: AppContext, grant: Grant, assignment_id: int, typed_name: str) -> None:
-    with app.db.write() as tx:
-        project = project_to_change(tx, grant)
-        person = assignment_to_change(tx, grant, assignment_id)
+    """One commit takes them out of the project. The rest follows in short steps; after a kill, in the sweeps."""
+
+    def planning(plan: ChangePlan) -> None:
+        person = team.assignment_in(plan.tx, grant, assignment_id)
         if " ".join(typed_name.split()) != person.translator:
             raise InputError("to erase a participant with all their work, type their name exactly")
-        audit(tx, grant, "erased a participant", person.pseudonym)
-        set_aside(tx, project, person)
-        erase_reviews(tx, person)
-        memories = write_back.erase(tx, person.id)
-        if project.reviews_id:
-            written.write_again(tx, project.reviews_id)
-        participants.erase(tx, person)
-    for memory_id in memories:
-        indexing.bring_up_to_date(app, memory_id)
+        audit(plan.tx, grant, "erased a participant", person.pseudonym)
+        team.set_aside(plan, person)
+        plan.erase(person)
+        plan.erases_participant = True
+
+    team.change(app, grant.project, planning)
+    sweep(app)
+    while _has_rows(app, assignment_id):
+        staging.purge(app.db, staging.SECONDS_TO_WAIT)
     blobs.sweep(app.db)
     app.db.forget_erased()
-    app.queue.wake_measuring()
+
+
+def sweep(app: AppContext) -> None:
+    """Erases the copies of erased participants' texts in reviews, memories and jobs. Their own rows can then go."""
+    with app.db.read() as tx:
+        waiting = participants.being_erased(tx)
+    for hidden_id, erased in waiting.items():
+        for assignment_id in erased.gone:
+            erase_reviews(app.db, assignment_id)
+            write_back.erase(app.db, assignment_id)
+        with app.db.read() as tx:
+            memory_ids = resources.with_stale_blocks(tx)
+        for memory_id in memory_ids:
+            indexing.bring_up_to_date(app, memory_id)
+        with app.db.write() as tx:
+            project = project_rows.get(tx, erased.erased_from or 0)
+            if project and project.reviews_id and project_rows.get(tx, project.reviews_id, lock=True):
+                written.write_again(tx, project.reviews_id)
+            participants.leave_to_purge(tx, hidden_id, project)
+        app.queue.wake_measuring()
+
+
+def _has_rows(app: AppContext, assignment_id: int) -> bool:
+    with app.db.read() as tx:
+        return participants.has_rows(tx, assignment_id)
 
 
 def _document(app: AppContext, assignment_id: int) -> Iterator[bytes]:

@@ -16,6 +16,7 @@ from postedit.storage.database import Transaction
 from postedit.storage.editor import logs
 from postedit.storage.models.projects import Project
 from postedit.storage.pricing import pay
+from postedit.storage.projects import project_rows
 
 log = logging.getLogger(__name__)
 
@@ -61,7 +62,7 @@ def _is_due(project: Project) -> bool:
 
 def _erase(app: AppContext, project_id: int, deadline: float) -> None:
     with app.db.write() as tx:
-        project = tx.get(Project, project_id, with_for_update={"key_share": True})
+        project = project_rows.get(tx, project_id, lock=True)
         if project is None or not _is_due(project):
             return
         retention.seal(tx, project, now())

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from postedit.core.clock import now
-from postedit.core.errors import ConflictError, ForbiddenError, InputError
+from postedit.core.errors import ConflictError, ForbiddenError, InputError, UnavailableError
 from postedit.core.log.events import close_of, only_asks
 from postedit.core.log.timing import unit_timings
 from postedit.core.projects.modes import Traits
@@ -14,13 +14,14 @@ from postedit.core.projects.task import Visibility
 from postedit.core.projects.units import Unit
 from postedit.core.review.scorecards import Scorecard
 from postedit.services.app_context import AppContext
-from postedit.services.editor.links import Link, follow, follow_to_work, progress_of
+from postedit.services.editor.links import Link, follow, follow_to_work, progress_of, wait_for_changes
 from postedit.services.editor.unit_views import UnitView, views_of
 from postedit.services.studies.interfaces import lacking
 from postedit.storage.database import Transaction
 from postedit.storage.editor import editing, ingest, logs
 from postedit.storage.models.base import storable
 from postedit.storage.models.log import Lease, VisitRow
+from postedit.storage.projects import merging
 
 SILENT_FOR = timedelta(seconds=90)
 """After this a tab is taken for dead. Browsers wake the timers of a hidden tab only once a minute."""
@@ -92,9 +93,13 @@ class UnitPage:
 
 def take_lease(app: AppContext, token: str, claim: LeaseRequest, browser: str) -> EditorSession | None:
     """None where a live tab holds the lock and the claim does not overrule it."""
+    wait_for_changes(app, token)
     with app.db.write() as tx:
         link = _follow_to_change(tx, token)
         assignment = link.assignment
+        if not assignment.consented_at and merging.changes_units_of(tx, assignment):
+            # The change was decided a moment ago, and may renumber the units of someone who has not begun.
+            raise UnavailableError("your segments are being prepared; try again in a moment")
         if lacking(tx, link.project, link.tasks):
             raise ConflictError(
                 "this project is not ready yet; tell your project manager, and try again later"
@@ -134,6 +139,7 @@ def take_lease(app: AppContext, token: str, claim: LeaseRequest, browser: str) -
 
 def units(app: AppContext, token: str, after: int, before: int | None) -> UnitPage:
     """The units next after a position or, where `before` is given, next before that one."""
+    wait_for_changes(app, token)
     with app.db.read() as tx:
         link = follow_to_work(tx, token)
         if before is None:

@@ -16,7 +16,7 @@ from postedit.storage.editor import editing
 from postedit.storage.models.projects import Attachment, Project
 from postedit.storage.models.work import Assignment
 from postedit.storage.pricing import pay
-from postedit.storage.projects import assignments, attached_files
+from postedit.storage.projects import assignments, attached_files, merging
 
 WHAT_IS_RECORDED = """\
 While a segment is open, this page records:
@@ -141,6 +141,15 @@ def follow(tx: Transaction, token: str) -> Link:
     return Link(assignment, project, pay.offer_text(tx, assignment), tasks, assistant)
 
 
+def wait_for_changes(app: AppContext, token: str) -> None:
+    """While their units are being changed, so that a translator never sees a part of that. Batches do not wait."""
+    with app.db.read() as tx:
+        person = assignments.by_token(tx, token)
+        if not (person and merging.changes_units_of(tx, person)):
+            return
+    merging.finish(app.db, person.project_id)
+
+
 def follow_to_work(tx: Transaction, token: str) -> Link:
     """For whatever shows the project's texts."""
     link = follow(tx, token)
@@ -158,6 +167,7 @@ def progress_of(tx: Transaction, link: Link) -> Progress:
 
 
 def welcome(app: AppContext, token: str) -> Welcome:
+    wait_for_changes(app, token)
     with app.db.read() as tx:
         link = follow(tx, token)
         return Welcome(link, progress_of(tx, link), attached_files.attachments(tx, link.project.id))

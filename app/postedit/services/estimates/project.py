@@ -20,6 +20,8 @@ from postedit.storage import estimates
 from postedit.storage.models.estimates import CalibrationRow, EstimatorRow
 from postedit.storage.models.jobs import Job
 from postedit.storage.models.projects import Project
+from postedit.storage.projects import planned_changes
+from postedit.storage.projects.change_plans import ChangePlan
 
 ESTIMATE_JOB = "estimate"
 NO_MODEL = "this project has no model yet; train one on its Estimates tab"
@@ -154,12 +156,13 @@ def export_model(app: AppContext, grant: Grant) -> File:
 
 
 def discard_model(app: AppContext, grant: Grant) -> None:
-    with app.db.write() as tx:
-        access.project_to_change(tx, grant)
-        estimates.forget_predictions(tx, grant.project.id)
-        if model := tx.get(EstimatorRow, grant.project.id):
-            tx.delete(model)
-            access.audit(tx, grant, "deleted the model of effort")
+    def planning(plan: ChangePlan) -> None:
+        plan.deletes_predictions = True
+        if model := plan.tx.get(EstimatorRow, grant.project.id):
+            plan.tx.delete(model)
+            access.audit(plan.tx, grant, "deleted the model of effort")
+
+    planned_changes.make(app.db, grant.project.id, planning)
 
 
 def start_calibrating(app: AppContext, grant: Grant, texts_only: bool) -> Job:

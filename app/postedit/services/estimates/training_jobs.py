@@ -21,8 +21,10 @@ from postedit.services.estimates import files, project
 from postedit.services.reports.report_input import frame_of
 from postedit.services.results import measure_tables
 from postedit.storage import estimates
-from postedit.storage.database import Transaction, insert_many
+from postedit.storage.database import Transaction
 from postedit.storage.models.estimates import CalibrationRow, EstimatorRow, PredictionRow
+from postedit.storage.projects import planned_changes
+from postedit.storage.projects.change_plans import ChangePlan
 
 _OF_HTER = ("tokenize", "case_sensitive", "mt_as_reference")
 
@@ -99,17 +101,19 @@ def predict_project(
         model_file.packed(trained),
     )
     rows = [
-        {"project_id": project_id, "segment_number": row.segment_number, "system": row.system}
-        | asdict(files.prediction_of(cells))
+        {"segment_number": row.segment_number, "system": row.system} | asdict(files.prediction_of(cells))
         for row, cells in zip(drafts, found, strict=True)
     ]
-    with app.db.write() as tx:
-        access.project_to_change(tx, grant)
-        if stored_at and _stored_at(tx, grant) != stored_at:
+
+    def planning(plan: ChangePlan) -> None:
+        if stored_at and _stored_at(plan.tx, grant) != stored_at:
             raise ConflictError("the project's model was replaced or deleted in the meantime; try again")
-        tx.merge(EstimatorRow(project_id=project_id, training=trained.training, stored_at=now(), data=data))
-        estimates.forget_predictions(tx, project_id)
-        insert_many(tx, PredictionRow, rows)
+        plan.tx.merge(
+            EstimatorRow(project_id=project_id, training=trained.training, stored_at=now(), data=data)
+        )
+        plan.rows[PredictionRow] = rows
+
+    planned_changes.make(app.db, project_id, planning)
 
 
 def calibrate_project(

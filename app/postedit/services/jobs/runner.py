@@ -138,8 +138,11 @@ def perform(this: Run, definitions: Mapping[str, Definition]) -> None:
 
 def recover(app: AppContext) -> None:
     """Send again the jobs that have gone silent, and forget old ones."""
+    stored.delete_older(app.db, now() - RETENTION)
+    with app.db.read() as tx:
+        if _running_here.issuperset(stored.silent_ids(tx, SILENCE)):
+            return
     with app.db.write() as tx:
-        stored.delete_older(tx, now() - RETENTION)
         silent = [job for job in stored.silent_for(tx, SILENCE) if job.id not in _running_here]
         for job in silent:
             # A worker's death is seldom the job's fault, so this allows far more tries than an error does.

@@ -115,9 +115,13 @@ def purge(app: AppContext, resource_id: int, deadline: float) -> None:
 
 def sweep(app: AppContext) -> None:
     deadline = time.monotonic() + SECONDS_A_SWEEP
-    with app.db.write() as tx:
-        for resource in resources.expired(tx):
-            resources.mark_deleted(tx, resource)
+    with app.db.read() as tx:
+        any_expired = bool(resources.expired(tx))
+    if any_expired:
+        with app.db.write() as tx:
+            for resource in resources.expired(tx):
+                resources.mark_deleted(tx, resource)
+    with app.db.read() as tx:
         waiting = resources.needing_work(tx)
     for resource in waiting:
         (purge if resource.deleted else bring_up_to_date)(app, resource.id, deadline)

@@ -3,12 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 from postedit.core.projects.presets import Setup
 from postedit.core.projects.segments import EMPTY, MemoryEntry
 from postedit.formats.text.markers import has_text
-from postedit.storage.database import Transaction
+from postedit.storage.database import ROWS_AT_ONCE, Database, Transaction
 from postedit.storage.memory import entries, resources, written
 from postedit.storage.models.memories import Resource, ResourceLink, WrittenUnit
 from postedit.storage.models.projects import Project
@@ -29,7 +30,9 @@ def entry_of(row: Any, text: str) -> MemoryEntry:
 def write(tx: Transaction, project: Project, unit_ids: Sequence[int]) -> None:
     """A unit's new final text replaces the one that it wrote before. Takes the units of a review step too."""
     if project.reviews_id is not None:
-        project, unit_ids = tx.get_one(Project, project.reviews_id), written.reviewed_by(tx, unit_ids)
+        if (reviewed := project_rows.get(tx, project.reviews_id)) is None:
+            return
+        project, unit_ids = reviewed, written.reviewed_by(tx, unit_ids)
     if not (unit_ids and is_production(project)):
         return
     # The lock comes first, so that of two workers the later one writes the later text.
@@ -70,16 +73,18 @@ def _held_without_context(tx: Transaction, memory: Resource, wanted: Mapping[int
     return [unit_id for unit_id, digest in digests.items() if digest in held]
 
 
-def erase(tx: Transaction, assignment_id: int) -> list[int]:
-    """Takes a translator's text out of every memory, and gives the ids of those, whose index still holds it."""
-    touched = []
-    for resource_id, own in groupby(written.records_of(tx, assignment_id), lambda record: record.resource_id):
-        if memory := resources.locked(tx, resource_id):
-            records = list(own)
-            for start in range(0, len(records), 1000):
-                _take_out(tx, memory, records[start : start + 1000])
-            touched.append(resource_id)
-    return touched
+def erase(db: Database, assignment_id: int) -> None:
+    """Takes a translator's text out of every memory, in short steps. The memories' indexes still hold it."""
+    with db.read() as tx:
+        found = written.units_of(tx, assignment_id)
+    for resource_id, own in groupby(found, itemgetter(0)):
+        unit_ids = [unit_id for _, unit_id in own]
+        for start in range(0, len(unit_ids), ROWS_AT_ONCE):
+            with db.write() as tx:
+                if memory := resources.locked(tx, resource_id):
+                    _take_out(
+                        tx, memory, written.records(tx, resource_id, unit_ids[start : start + ROWS_AT_ONCE])
+                    )
 
 
 def _take_out(tx: Transaction, memory: Resource, records: Sequence[WrittenUnit]) -> None:

@@ -77,8 +77,7 @@ def fetch(
                 progress(so_far, len(fetches) * len(one.passages) if so_far else 0)
     yield Fetched({one.system.name: one.texts for one in fetches}, [one.record() for one in fetches])
     for one in fetches:
-        with app.db.write() as tx:
-            mt.forget(tx, one.digest)
+        mt.forget(app.db, one.system.service_id, one.digest)
 
 
 class _Fetch:
@@ -101,14 +100,13 @@ class _Fetch:
             digest.update(msgspec.json.encode([passage.number, source, self._messages(source)]))
             yield 0  # Looking matches up takes a while, and a job is cancelled where it reports.
         self.digest = digest.hexdigest()
-        with self.app.db.write() as tx:
+        with self.app.db.read() as tx:
             cached = mt.fetched(tx, self.system.service_id, self.digest)
-            self.texts = {
-                source: cached[p.number] for source, p in self.passages.items() if p.number in cached
-            }
-            wanted = [source for source in self.passages if source not in self.texts]
-            context = ", with their context," if self.system.prompt else ""
-            sent = f"{sum(map(len, wanted)):,} characters{context} to {self.system.endpoint.name}"
+        self.texts = {source: cached[p.number] for source, p in self.passages.items() if p.number in cached}
+        wanted = [source for source in self.passages if source not in self.texts]
+        context = ", with their context," if self.system.prompt else ""
+        sent = f"{sum(map(len, wanted)):,} characters{context} to {self.system.endpoint.name}"
+        with self.app.db.write() as tx:
             audit(tx, actor, "sent text for MT", sent)
         try:
             yield from self._receive(wanted)
@@ -168,5 +166,4 @@ class _Fetch:
 
 
 def sweep(app: AppContext) -> None:
-    with app.db.write() as tx:
-        mt.forget_older(tx, now() - RETENTION)
+    mt.forget_older(app.db, now() - RETENTION)

@@ -90,11 +90,12 @@ def pay_summary(app: AppContext, link: Link) -> PaySummary:
 
 def state_time(app: AppContext, token: str, minutes: Decimal) -> None:
     work.check_minutes(minutes)
+    with app.db.read() as tx:
+        rows = pay.units(tx, follow(tx, token).assignment.id)
     with app.db.write() as tx:
         assignment = _follow_to_change(tx, token).assignment
         if not work.confirmed_words(tx, assignment):
             raise ConflictError("you have confirmed no words yet, so you cannot enter a time yet")
-        rows = pay.units(tx, assignment.id)
         if minutes * 60_000 * 2 < (recorded := work.recorded_ms(rows)):
             raise InputError(
                 f"this time is much shorter than the {recorded / 60_000:,.0f} minutes that the editor "

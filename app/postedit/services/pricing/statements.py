@@ -10,13 +10,13 @@ from postedit.core.errors import ConflictError
 from postedit.core.pricing.prices import PayableWork, PriceBreakdown, Terms, words_in
 from postedit.core.progress import Progress, silent
 from postedit.core.projects.segments import File
-from postedit.services.accounts.access import Grant, audit, project_to_change
+from postedit.services.accounts.access import Grant, audit
 from postedit.services.app_context import AppContext
 from postedit.services.jobs import lifecycle
 from postedit.services.paging import Page, Paging
 from postedit.services.pricing import work
 from postedit.services.pricing.workbook import Balance, workbook
-from postedit.services.projects.team import assignment_in, assignment_to_change
+from postedit.services.projects.team import assignment_in
 from postedit.services.results import unit_measures
 from postedit.storage.database import Transaction
 from postedit.storage.editor import editing
@@ -25,7 +25,8 @@ from postedit.storage.models.pricing import Bill
 from postedit.storage.models.work import Assignment
 from postedit.storage.pricing import pay
 from postedit.storage.pricing.pay import Offers
-from postedit.storage.projects import assignments
+from postedit.storage.projects import assignments, planned_changes
+from postedit.storage.projects.change_plans import ChangePlan
 
 RateStatus = Literal["no rate", "offered", "declined", "agreed", "new rate offered", "new rate declined"]
 
@@ -158,12 +159,13 @@ def settle(app: AppContext, grant: Grant, assignment_id: int, progress: Progress
     A later one lists all the work, and takes off what was settled before.
     """
     unit_measures.bring_up_to_date(app, grant.project.id, progress)
-    with app.db.write() as tx:
-        project = project_to_change(tx, grant)
-        found = statement_of(tx, assignment_to_change(tx, grant, assignment_id))
+
+    def planning(plan: ChangePlan) -> Bill:
+        tx, project = plan.tx, plan.project
+        found = statement_of(tx, assignment_in(tx, grant, assignment_id))
         terms, current = _require_rate(found)
         if found.settled and found.is_settled:
-            return found.settled.id
+            return found.settled
         if not (words_in(found.work.lines) or current.total or found.settled):
             raise ConflictError("no words are confirmed, so there is nothing to settle")
         if found.lacks_agreement:
@@ -186,8 +188,9 @@ def settle(app: AppContext, grant: Grant, assignment_id: int, progress: Progress
             work=found.work,
         )
         tx.add(bill)
-        tx.flush()
-        return bill.id
+        return bill
+
+    return planned_changes.make(app.db, grant.project.id, planning).id
 
 
 def _is_someone(tx: Transaction, one: Assignment) -> bool:

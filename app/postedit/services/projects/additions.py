@@ -20,14 +20,16 @@ from postedit.services.memory.searching import Memories
 from postedit.services.mt import context, fetching
 from postedit.services.projects import creation, reassignment
 from postedit.services.projects.creation import NewProject
-from postedit.storage import blobs, jobs, mt
+from postedit.storage import blobs, jobs
 from postedit.storage.database import Transaction
 from postedit.storage.editor import cuts
 from postedit.storage.memory import redrafting
 from postedit.storage.models.jobs import Job
-from postedit.storage.models.projects import Project
+from postedit.storage.models.mt import MtRecordRow
+from postedit.storage.models.projects import Merge, Project
 from postedit.storage.models.work import Assignment
-from postedit.storage.projects import archiving, assignments, merging, project_rows, staging
+from postedit.storage.projects import archiving, assignments, merging, planned_changes, project_rows, staging
+from postedit.storage.projects.change_plans import ChangePlan
 
 FILES_JOB, PRETRANSLATE_JOB = "add-files", "pretranslate"
 
@@ -147,7 +149,7 @@ def add_files(
                 project.design = replace(
                     project.design, systems=tuple(dict.fromkeys([*project.design.systems, *systems]))
                 )
-            merging.decide(tx, staged, project, targets)
+            merging.decide(tx, staged, project, Merge(targets, shift=0))
             jobs.note_stored(tx, job_id, added)
             audit(tx, grant, "added files", f"{len(items):,} segments")
     merging.finish(app.db, project.id)
@@ -199,11 +201,9 @@ def pretranslate(app: AppContext, grant: Grant, asked: Pretranslation, progress:
         )
     ]
     material = fetching.Material(_languages(project), passages, project.task.instructions, lookup)
-    with (
-        fetching.fetch(app, grant.actor, [engine] if passages else [], material, progress) as fetched,
-        app.db.write() as tx,
-    ):
-        project = project_to_change(tx, grant)
+
+    def planning(plan: ChangePlan, fetched: fetching.Fetched) -> dict[int, str]:
+        tx, project = plan.tx, plan.project
         if cuts.have_changed(tx, project.id, stored):
             raise ConflictError("a translator has just joined or split segments; pre-translate again")
         design = _setup_to_pretranslate(project, asked).design
@@ -214,12 +214,16 @@ def pretranslate(app: AppContext, grant: Grant, asked: Pretranslation, progress:
             | dict.fromkeys(wanting & known, engine)
             | {n: draft.system for n, (draft, _) in drafts.items()}
         )
-        done = redrafting.redraft(tx, project, drafts, systems, reassignment.place_of)
+        done = redrafting.redraft(plan, drafts, systems, reassignment.place_of)
         if engine in done.values() and design.systems:
             design = replace(design, systems=tuple(dict.fromkeys([engine, *design.systems])))
         project.design = design
-        mt.add_records(tx, project.id, fetched.records)
+        plan.rows[MtRecordRow] = [{"record": record} for record in fetched.records]
         audit(tx, grant, "pre-translated", f"{len(done):,} segments")
+        return done
+
+    with fetching.fetch(app, grant.actor, [engine] if passages else [], material, progress) as fetched:
+        done = planned_changes.make(app.db, project.id, lambda plan: planning(plan, fetched))
     app.queue.wake_measuring()
     warnings = tuple(warning for one in fetched.records for warning in one.warnings)
     return _added("Segments with a new draft", len(done), list(done.values()).count(MEMORY), warnings)

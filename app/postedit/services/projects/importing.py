@@ -24,7 +24,7 @@ from postedit.services.projects import creation, naming, restoring
 from postedit.storage import jobs
 from postedit.storage.database import Transaction
 from postedit.storage.models.jobs import Job
-from postedit.storage.models.projects import Project
+from postedit.storage.models.projects import Merge, Project
 from postedit.storage.models.work import Assignment
 from postedit.storage.projects import archiving, assignments, merging, project_rows, staging
 from postedit.storage.results import measures
@@ -211,7 +211,7 @@ def _add_to(app: AppContext, grant: Grant, work: Work, job_id: int | None) -> No
             measures.outdate(tx, project.id)
         by_name = _translators(tx, project, names.values())
         people = {one.id: by_name[names[one.translator]].id for one in assignments.of_project(tx, staged.id)}
-        merging.decide(tx, staged, project, people, last_number)
+        merging.decide(tx, staged, project, Merge(people, last_number))
         jobs.note_stored(tx, job_id, creation.Created(project.id))
         audit(tx, grant, "imported work", f"{len(work.units)} units")
     merging.finish(app.db, project.id)

@@ -33,7 +33,7 @@ from postedit.storage.database import Transaction
 from postedit.storage.memory import written
 from postedit.storage.models.accounts import Account
 from postedit.storage.models.projects import Project, Share
-from postedit.storage.projects import assignments, merging, project_rows, staging
+from postedit.storage.projects import assignments, merging, planned_changes, project_rows, staging
 from postedit.storage.results import measures
 from postedit.storage.review.items import steps_of
 
@@ -129,21 +129,25 @@ def delete(app: AppContext, grant: Grant, typed_name: str) -> None:
         if grant.project.reviews_id:
             written.write_again(tx, grant.project.reviews_id)
             steps.pass_on(tx, tx.get_one(Project, grant.project.reviews_id), status=False)
-        for step in steps_of(tx, grant.project.reviews_id) if grant.project.reviews_id else ():
-            dealing.deal(tx, step)
+        others = steps_of(tx, grant.project.reviews_id) if grant.project.reviews_id else ()
+        for step in others:
+            dealing.begin(step)
         audit(tx, grant, "deleted")
+    for step in others:
+        dealing.go_on(app, step)
     _purge(app, staging.SECONDS_TO_WAIT)
 
 
 def sweep(app: AppContext) -> bool:
     """Goes on with large deletions, and with what a killed process has left. Gives whether its time ran out."""
-    merging.finish(app.db)
+    planned_changes.sweep(app.db)
     deadline = time.monotonic() + _SECONDS_A_SWEEP
     _purge(app, _SECONDS_A_SWEEP)
     return time.monotonic() > deadline
 
 
 def _purge(app: AppContext, seconds: float) -> None:
+    merging.finish(app.db)
     if staging.purge(app.db, seconds):
         blobs.sweep(app.db)
         app.db.forget_erased()

@@ -2,9 +2,10 @@
 
 import secrets
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import count as numbers
+from typing import TypeVar
 
 from postedit.core.clock import now
 from postedit.core.crowds.addresses import participant_id
@@ -20,8 +21,11 @@ from postedit.services.studies.interfaces import lacking
 from postedit.storage.database import Transaction
 from postedit.storage.models.projects import Project
 from postedit.storage.models.work import Assignment
-from postedit.storage.projects import assignments, project_rows
+from postedit.storage.projects import assignments, merging, planned_changes, project_rows
+from postedit.storage.projects.change_plans import ChangePlan
 from postedit.storage.studies import crowds
+
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,71 +64,84 @@ def assignment_in(tx: Transaction, grant: Grant, assignment_id: int) -> Assignme
 def assignment_to_change(tx: Transaction, grant: Grant, assignment_id: int) -> Assignment:
     """Locked after its project, until the transaction ends. A batch of theirs that is being stored has this lock."""
     project_to_change(tx, grant)
-    return _locked(tx, assignment_in(tx, grant, assignment_id))
+    person = assignment_in(tx, grant, assignment_id)
+    tx.flush()
+    tx.refresh(person, with_for_update={"key_share": True})
+    return person
+
+
+def change(app: AppContext, project: Project, planning: Callable[[ChangePlan], Result]) -> Result:
+    """Makes the change that `planning` plans. See `planned_changes.make`."""
+    result = planned_changes.make(app.db, project.id, planning)
+    dealing.go_on(app, project)
+    app.queue.wake_measuring()
+    return result
 
 
 def add(app: AppContext, grant: Grant, name: str) -> Assignment:
     """The newcomer takes the work that someone has left, or else the place of the design that is filled least."""
-    with app.db.write() as tx:
-        project = project_to_change(tx, grant)
-        newcomer = _newcomer(tx, project, name)
-        _find_places(tx, project, [newcomer])
-        audit(tx, grant, "added a translator", newcomer.pseudonym)
-    app.queue.wake_measuring()
-    return newcomer
+
+    def planning(plan: ChangePlan) -> Assignment:
+        newcomer = _newcomer(plan, name)
+        _find_places(plan, [newcomer])
+        audit(plan.tx, grant, "added a translator", newcomer.pseudonym)
+        return newcomer
+
+    return change(app, grant.project, planning)
 
 
 def rename(app: AppContext, grant: Grant, assignment_id: int, name: str) -> Assignment:
     with app.db.write() as tx:
         project, person = project_to_change(tx, grant), assignment_to_change(tx, grant, assignment_id)
-        name = _free_name(tx, project, name, person)
+        name = _free_name(assignments.of_project(tx, project.id), name, person)
         conditions = {
             name if who == person.translator else who: given
             for who, given in project.design.conditions.items()
         }
         project.design, person.translator = replace(project.design, conditions=conditions), name
-        dealing.deal(tx, project)
+        dealing.begin(project)
         audit(tx, grant, "renamed a translator", person.pseudonym)
-        return person
+    dealing.go_on(app, project)
+    return person
 
 
 def replace_by(app: AppContext, grant: Grant, assignment_id: int, name: str) -> Reassigned:
     """Revokes the link, and gives all unfinished work to a newcomer. Finished work keeps its author."""
-    with app.db.write() as tx:
-        project, leaver = project_to_change(tx, grant), assignment_to_change(tx, grant, assignment_id)
-        newcomer = _newcomer(tx, project, name)
-        if not (moved := reassignment.move(tx, project, leaver, newcomer)):
+
+    def planning(plan: ChangePlan) -> Reassigned:
+        leaver, newcomer = assignment_in(plan.tx, grant, assignment_id), _newcomer(plan, name)
+        if not (moved := reassignment.move(plan, leaver, newcomer)):
             raise ConflictError(f"{leaver.translator} has no unfinished work to take over")
-        audit(tx, grant, "replaced a translator", f"{leaver.pseudonym} by {newcomer.pseudonym}")
-        _remove_from_team(tx, project, leaver)
-    app.queue.wake_measuring()
-    return Reassigned(newcomer, moved, 0)
+        audit(plan.tx, grant, "replaced a translator", f"{leaver.pseudonym} by {newcomer.pseudonym}")
+        _remove_from_team(plan, leaver)
+        return Reassigned(newcomer, moved, 0)
+
+    return change(app, grant.project, planning)
 
 
 def reassign(app: AppContext, grant: Grant, assignment_id: int, to_id: int) -> Reassigned:
     """Gives unfinished segments to a colleague who does not have them yet. One who has no link gets a new one."""
-    with app.db.write() as tx:
-        project = project_to_change(tx, grant)
-        people = {id: assignment_to_change(tx, grant, id) for id in sorted((assignment_id, to_id))}
-        sender, recipient = people[assignment_id], people[to_id]
+
+    def planning(plan: ChangePlan) -> Reassigned:
+        sender, recipient = (assignment_in(plan.tx, grant, id) for id in (assignment_id, to_id))
         if not can_take_work(recipient):
             raise ConflictError(
                 f"{recipient.translator} has no link, so work cannot be reassigned to them; make a new link first"
             )
-        if not (moved := reassignment.move(tx, project, sender, recipient)):
+        if not (moved := reassignment.move(plan, sender, recipient)):
             raise ConflictError(
                 f"there is nothing to reassign: {sender.translator} has no unfinished segment that "
                 f"{recipient.translator} does not already have"
             )
-        audit(
-            tx, grant, "reassigned work", f"{moved} segments from {sender.pseudonym} to {recipient.pseudonym}"
-        )
+        detail = f"{moved} segments from {sender.pseudonym} to {recipient.pseudonym}"
+        audit(plan.tx, grant, "reassigned work", detail)
         recipient.token, recipient.removed = recipient.token or new_secret(), False
-        left = len(reassignment.to_do(tx, sender))
+        left = len(reassignment.to_do(plan, sender))
         if sender.removed or (sender.vacant and not left):
-            left = _remove_from_team(tx, project, sender)
-    app.queue.wake_measuring()
-    return Reassigned(recipient, moved, left)
+            left = _remove_from_team(plan, sender)
+        return Reassigned(recipient, moved, left)
+
+    return change(app, grant.project, planning)
 
 
 def can_take_work(person: Assignment) -> bool:
@@ -138,55 +155,58 @@ def set_link(app: AppContext, grant: Grant, assignment_id: int, *, active: bool)
         person = assignment_to_change(tx, grant, assignment_id)
         person.token, person.vacant = new_secret() if active else None, False
         person.removed = person.removed and not active
-        dealing.deal(tx, project_to_change(tx, grant))
+        dealing.begin(project_to_change(tx, grant))
         audit(tx, grant, "made a new link" if active else "revoked a link", person.pseudonym)
-        return person
+    dealing.go_on(app, grant.project)
+    return person
 
 
 def remove(app: AppContext, grant: Grant, assignment_id: int) -> int:
     """Finished work stays theirs, and someone who never began disappears. Gives how many segments are unassigned."""
-    with app.db.write() as tx:
-        project, leaver = project_to_change(tx, grant), assignment_to_change(tx, grant, assignment_id)
-        audit(tx, grant, "removed a translator", leaver.pseudonym)
-        unassigned = _remove_from_team(tx, project, leaver)
-    app.queue.wake_measuring()
-    return unassigned
+
+    def planning(plan: ChangePlan) -> int:
+        leaver = assignment_in(plan.tx, grant, assignment_id)
+        audit(plan.tx, grant, "removed a translator", leaver.pseudonym)
+        return _remove_from_team(plan, leaver)
+
+    return change(app, grant.project, planning)
 
 
 def drop_unassigned(app: AppContext, grant: Grant, assignment_id: int) -> int:
     """Does without the unassigned segments that somebody else has too, whatever the balance. Gives their number."""
-    with app.db.write() as tx:
-        project, holder = project_to_change(tx, grant), assignment_to_change(tx, grant, assignment_id)
+
+    def planning(plan: ChangePlan) -> int:
+        holder = assignment_in(plan.tx, grant, assignment_id)
         if holder.token:
             raise ConflictError(
                 f"this work cannot be dropped, because it is still assigned to {holder.translator}"
             )
-        units = reassignment.to_do(tx, holder)
-        dropped = reassignment.give_up(tx, units, but=reassignment.held_alone(tx, project, holder, units))
-        if not dropped:
+        needed = reassignment.held_alone(plan, holder, reassignment.to_do(plan, holder))
+        if not (dropped := reassignment.give_up(plan, holder, but=needed)):
             raise ConflictError("nobody else has these segments, so they cannot be dropped; reassign them")
-        audit(tx, grant, "dropped unassigned work", f"{dropped} segments of {holder.pseudonym}")
+        audit(plan.tx, grant, "dropped unassigned work", f"{dropped} segments of {holder.pseudonym}")
         if holder.removed or holder.vacant:
-            _remove_from_team(tx, project, holder)
-    app.queue.wake_measuring()
-    return dropped
+            _remove_from_team(plan, holder)
+        return dropped
+
+    return change(app, grant.project, planning)
 
 
-def set_aside(tx: Transaction, project: Project, erased: Assignment) -> None:
+def set_aside(plan: ChangePlan, erased: Assignment) -> None:
     """What the design needs of someone who is to be erased, finished or not, becomes unassigned work."""
-    _forget_condition(project, erased)
-    assignments.prefer_late_work(tx, project.id, leaving=erased.id)
-    units = [unit for unit in assignments.held(tx, erased.id) if unit.is_theirs and not unit.imported]
+    _forget_condition(plan.project, erased)
+    plan.prefer_late_work(leaving=erased)
+    units = [unit for unit in plan.held(erased) if unit.is_theirs and not unit.imported]
     work = [unit for unit in units if not unit.is_context]
     # Late work that a colleague holds too is theirs to finish.
     needed = [
-        *reassignment.still_needed(tx, project, erased, [unit for unit in work if not unit.reassigned]),
-        *reassignment.held_alone(tx, project, erased, [unit for unit in work if unit.reassigned]),
+        *reassignment.still_needed(plan, erased, [unit for unit in work if not unit.reassigned]),
+        *reassignment.held_alone(plan, erased, [unit for unit in work if unit.reassigned]),
     ]
     if needed:
-        (holder,) = without_people(tx, project, "Unassigned", 1)
+        (holder,) = without_people(plan, "Unassigned", 1)
         holder.removed = True
-        reassignment.copy(tx, project, holder, [*(unit for unit in units if unit.is_context), *needed])
+        reassignment.copy(plan, holder, [*(unit for unit in units if unit.is_context), *needed])
 
 
 def open_project(app: AppContext, token: str) -> tuple[Project, bool]:
@@ -216,6 +236,7 @@ def enrol(app: AppContext, token: str, query: Mapping[str, str] | None = None) -
             raise ConflictError("all places in this study are taken")
         place.vacant, place.token, place.completion_code = False, new_secret(), secrets.token_hex(4).upper()
         place.participant_id, place.enrolled_at = participant, now()
+        merging.note_change(tx, project.id)
         return place
 
 
@@ -230,31 +251,33 @@ def add_open_places(app: AppContext, grant: Grant, count: int) -> None:
     """More places in the design, and an open link to them if there is none."""
     if not 1 <= count <= 100:
         raise InputError("add from 1 to 100 places at a time")
-    with app.db.write() as tx:
-        project = project_to_change(tx, grant)
-        project.enrolment_token = project.enrolment_token or new_secret()
-        places = without_people(tx, project, "Participant", count)
+
+    def planning(plan: ChangePlan) -> None:
+        plan.project.enrolment_token = plan.project.enrolment_token or new_secret()
+        places = without_people(plan, "Participant", count)
         for place in places:
             place.vacant = True
-        _find_places(tx, project, places)
-        for place in places:
-            if not reassignment.to_do(tx, place):
-                raise ConflictError(
-                    "the text is already assigned, so there is not enough work for so many new places"
-                )
-        audit(tx, grant, "added open places", str(count))
-    app.queue.wake_measuring()
+        _find_places(plan, places)
+        idle = sum(not reassignment.to_do(plan, place) for place in places)
+        if idle and not dealing.has_texts_for(plan.tx, plan.project, idle):
+            raise ConflictError(
+                "the text is already assigned, so there is not enough work for so many new places"
+            )
+        audit(plan.tx, grant, "added open places", str(count))
+
+    change(app, grant.project, planning)
 
 
 def close_enrolment(app: AppContext, grant: Grant) -> None:
     """Revokes the open link, and drops the places that nobody took. What only they held becomes unassigned."""
-    with app.db.write() as tx:
-        project = project_to_change(tx, grant)
-        project.enrolment_token = None
-        places = [one for one in assignments.of_project(tx, project.id) if one.vacant]
-        for place in reassignment.give_up_open_places(tx, project, places):
-            _remove_from_team(tx, project, place)
-        audit(tx, grant, "closed the open link")
+
+    def planning(plan: ChangePlan) -> None:
+        plan.project.enrolment_token = None
+        for place in reassignment.give_up_open_places(plan, [one for one in plan.people if one.vacant]):
+            _remove_from_team(plan, place)
+        audit(plan.tx, grant, "closed the open link")
+
+    change(app, grant.project, planning)
 
 
 def _enrolling(tx: Transaction, token: str) -> Project:
@@ -264,42 +287,28 @@ def _enrolling(tx: Transaction, token: str) -> Project:
     return project
 
 
-def _locked(tx: Transaction, person: Assignment) -> Assignment:
-    tx.flush()
-    tx.refresh(person, with_for_update={"key_share": True})
-    return person
+def _newcomer(plan: ChangePlan, name: str) -> Assignment:
+    return plan.add_person(_free_name(plan.people, name), new_secret())
 
 
-def _newcomer(tx: Transaction, project: Project, name: str) -> Assignment:
-    return _added(tx, project, _free_name(tx, project, name), new_secret())
-
-
-def without_people(tx: Transaction, project: Project, title: str, count: int) -> list[Assignment]:
+def without_people(plan: ChangePlan, title: str, count: int) -> list[Assignment]:
     """Assignments with no link, which are known by their title and number."""
-    taken, added = _names(tx, project), []
+    taken, added = _names(plan.people), []
     for _ in range(count):
-        name = _numbered(title, assignments.next_number(tx, project.id), taken)
+        name = _numbered(title, plan.next_number(), taken)
         taken.add(name.casefold())
-        added.append(_added(tx, project, name, None))
+        added.append(plan.add_person(name, None))
     return added
 
 
-def _added(tx: Transaction, project: Project, name: str, token: str | None) -> Assignment:
-    number = assignments.next_number(tx, project.id)
-    assignment = Assignment(project_id=project.id, number=number, translator=name, token=token)
-    tx.add(assignment)
-    tx.flush()
-    return assignment
-
-
-def _names(tx: Transaction, project: Project, but: Assignment | None = None) -> set[str]:
-    return {one.translator.casefold() for one in assignments.of_project(tx, project.id) if one is not but}
+def _names(people: Sequence[Assignment], but: Assignment | None = None) -> set[str]:
+    return {one.translator.casefold() for one in people if one is not but}
 
 
 @about("name")
-def _free_name(tx: Transaction, project: Project, name: str, renamed: Assignment | None = None) -> str:
+def _free_name(people: Sequence[Assignment], name: str, renamed: Assignment | None = None) -> str:
     name = naming.clean_name(name, "a translator")
-    if name.casefold() in _names(tx, project, renamed):
+    if name.casefold() in _names(people, renamed):
         raise ConflictError(f"the project already has a translator named {name!r}")
     return name
 
@@ -308,44 +317,41 @@ def _numbered(title: str, first: int, taken: set[str]) -> str:
     return next(name for number in numbers(first) if (name := f"{title} {number}").casefold() not in taken)
 
 
-def _find_places(tx: Transaction, project: Project, newcomers: Sequence[Assignment]) -> None:
-    people = assignments.of_project(tx, project.id)
+def _find_places(plan: ChangePlan, newcomers: Sequence[Assignment]) -> None:
+    project, people = plan.project, list(plan.people)
     if len(people) > naming.MAX_TRANSLATORS:
         raise LimitError(f"a project can have up to {naming.MAX_TRANSLATORS:,} translators")
-    items, design = list(project_rows.items(tx, project.id)), project.design
+    items, design = list(project_rows.items(plan.tx, project.id)), project.design
     if not items and project.reviews_id is None:
         raise ConflictError("this project contains only imported work, so there is nothing to assign")
-    leavers = (one for one in people if one.removed and _remove_from_team(tx, project, _locked(tx, one)))
+    leavers = (one for one in people if one.removed and _remove_from_team(plan, one))
     held = Counter[tuple[int, Condition]]()
     for newcomer in newcomers:
         leaver = next(leavers, None)
         if items and (leaver is None or design.distribution == "overlap"):
-            if not held:
-                others = assignments.held_by_others(tx, newcomer)
-                held.update({(one.segment_number, one.condition): one.translators for one in others})
+            held = held or plan.held_by_others(newcomer)
             places = allocation.newcomers_places(items, design, newcomer.number, held)
-            assignments.add_units(tx, newcomer, places, design.mode)
+            plan.add_units(newcomer, places)
             held.update((place.item.number, place.condition) for place in places)
         if leaver:
-            reassignment.move(tx, project, leaver, newcomer)
-            _remove_from_team(tx, project, leaver)
-    dealing.deal(tx, project)
+            reassignment.move(plan, leaver, newcomer)
+            _remove_from_team(plan, leaver)
+    dealing.begin(project)
 
 
-def _remove_from_team(tx: Transaction, project: Project, leaver: Assignment) -> int:
+def _remove_from_team(plan: ChangePlan, leaver: Assignment) -> int:
     """Takes someone out of the team, and gives the number of segments that they leave unassigned. Safe to repeat."""
     was_in_team = not leaver.removed
     leaver.token, leaver.vacant, leaver.removed = None, False, True
-    assignments.prefer_late_work(tx, project.id, leaving=leaver.id)
-    units = reassignment.to_do(tx, leaver)
-    needed = reassignment.still_needed(tx, project, leaver, units)
-    reassignment.give_up(tx, units, but=needed)
-    if not assignments.has_begun(tx, leaver):
-        _forget_condition(project, leaver)
+    plan.prefer_late_work(leaving=leaver)
+    needed = reassignment.still_needed(plan, leaver, reassignment.to_do(plan, leaver))
+    reassignment.give_up(plan, leaver, but=needed)
+    if not plan.has_begun(leaver):
+        _forget_condition(plan.project, leaver)
         if not needed:
-            assignments.erase(tx, leaver)
+            plan.erase(leaver)
         elif was_in_team:
-            leaver.translator = _numbered("Unassigned", leaver.number, _names(tx, project, leaver))
+            leaver.translator = _numbered("Unassigned", leaver.number, _names(plan.people, leaver))
             leaver.declined_at, leaver.completion_code = None, ""
             leaver.participant_id = leaver.enrolled_at = None
     return len(needed)

@@ -285,8 +285,7 @@ def link_to_project(app: AppContext, upload_id: int, project_id: int) -> None:
 
 def sweep(app: AppContext) -> None:
     """Deletes old uploads, and then all stored bytes that nothing refers to any more."""
-    with app.db.write() as tx:
-        stored.delete_older(tx, now() - RETENTION)
+    stored.delete_older(app.db, now() - RETENTION)
     blobs.sweep(app.db)
 
 

@@ -8,6 +8,7 @@ from postedit.services.app_context import AppContext
 from postedit.services.qa.rules import is_translation, rules_of
 from postedit.storage.memory import written
 from postedit.storage.models.projects import Project
+from postedit.storage.projects import project_rows
 from postedit.storage.qa import issues, texts
 from postedit.storage.qa.issues import Checked
 from postedit.storage.review.texts import final_texts
@@ -31,7 +32,7 @@ def bring_up_to_date(
     """
     read_at = now()
     with app.db.read() as tx:
-        if (project := tx.get(Project, project_id)) is None:
+        if (project := project_rows.get(tx, project_id)) is None:
             return
         rules = rules_of(app, tx, project)
         stale = texts.stale(tx, project_id, rules.signature, unit_ids, assignment_id)

@@ -20,6 +20,7 @@ from postedit.storage.database import Transaction
 from postedit.storage.models.projects import Project
 from postedit.storage.models.work import Assignment
 from postedit.storage.projects import assignments, project_rows
+from postedit.storage.projects.change_plans import ChangePlan
 from postedit.storage.results import measures, overview
 
 WORKING_WITHIN = timedelta(minutes=2)
@@ -109,7 +110,7 @@ def project_list(
 
 def dashboard(app: AppContext, grant: Grant) -> Dashboard:
     with app.db.read() as tx:
-        project = tx.get(Project, grant.project.id) or grant.project
+        project = project_rows.get(tx, grant.project.id) or grant.project
         people, cells = assignments.of_project(tx, project.id), sums_of(tx, project.id)
         done, own = _done(tx, [project])
         entries = [
@@ -172,7 +173,8 @@ def _done(tx: Transaction, found: Sequence[Project]) -> tuple[dict[int, Completi
             units, words = excluded.get(assignment_id, (0, 0))
             total.count("confirmed", theirs.units_confirmed - units, theirs.words_confirmed - words)
         elif left:
-            alone = reassignment.held_alone(tx, project, person, reassignment.to_do(tx, person))
+            team = ChangePlan(tx, project)
+            alone = reassignment.held_alone(team, person, reassignment.to_do(team, person))
             left, words_left = len(alone), sum(unit.words for unit in alone)
         total.count("pending", left, words_left)
         if person and not (person.token or (person.vacant and project.enrolment_token)):

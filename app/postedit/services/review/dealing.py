@@ -5,7 +5,9 @@ goes to the same reviewers, so that a log and its spans always belong to the one
 Everything here is safe to repeat.
 """
 
+import math
 import random
+import time
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -16,17 +18,18 @@ from postedit.core.projects.segments import FROM_SCRATCH
 from postedit.core.review.spans import carried_over
 from postedit.core.review.steps import KIND, POST_EDIT, RAW_MT, ReviewSettings, is_for_everyone
 from postedit.services.app_context import AppContext
-from postedit.storage.database import Transaction, insert_many
+from postedit.storage.database import Transaction, insert_many, last_step
 from postedit.storage.models.projects import DraftRow, Project, SegmentDetails, SegmentRow
 from postedit.storage.models.reviews import ReviewItem
 from postedit.storage.models.work import Assignment, UnitRow
-from postedit.storage.projects import assignments, project_rows
+from postedit.storage.projects import assignments, planned_changes, project_rows
 from postedit.storage.review import items, texts
 from postedit.storage.review.items import Numbers, Text
 
 OUTDATED = "The translation changed after it went to review."
 _COMES_LATER = "This translation has changed since. Its new text comes later in your list."
 SEGMENTS_AT_ONCE = 500
+_SECONDS_TO_WAIT = 2
 _BLOCK_WORDS = 200
 """A reviewer keeps getting the next segments until they are this far ahead, so that they read connected text."""
 
@@ -46,41 +49,71 @@ def follow_units(tx: Transaction, project: Project, units: Sequence[Any]) -> boo
     return bool(steps)
 
 
-def begin(tx: Transaction, step: Project) -> None:
-    """For a new step. Call `fill` after the commit, which gives out a large project in short steps."""
-    is_large = project_rows.last_segment_number(tx, step.reviews_id or 0) > 2 * SEGMENTS_AT_ONCE
-    if is_large and (step.review or ReviewSettings()).sample is None:
+def begin(step: Project) -> None:
+    """All its texts are to be looked at. Call `fill` or `go_on` after the commit. Does nothing in another project."""
+    if step.reviews_id:
         step.unassigned_from = 1
-    else:
-        deal(tx, step)
 
 
-def fill(app: AppContext, step_id: int) -> None:
-    while True:
-        with app.db.write() as tx:
+def go_on(app: AppContext, step: Project) -> None:
+    """For a moment. The sweep does the rest of a large project."""
+    if step.reviews_id:
+        fill(app, step.id, time.monotonic() + _SECONDS_TO_WAIT)
+
+
+def fill(app: AppContext, step_id: int, deadline: float = math.inf, *, interrupting: bool = False) -> None:
+    """Gives out what is left, in short steps. Unless it is `interrupting`, a planned change goes first."""
+    with app.db.read() as tx:
+        if step_id not in items.steps_being_filled(tx):
+            return
+    while time.monotonic() < deadline:
+        with app.db.write_in_steps() as tx:
+            if interrupting:
+                planned_changes.interrupt(tx, step_id)
+            last_step(tx)
             step = project_rows.get(tx, step_id, lock=True)
-            if step is None or (first := step.unassigned_from) is None:
+            if step is None or step.planned_at or (first := step.unassigned_from) is None:
                 return
-            numbers = range(first, first + SEGMENTS_AT_ONCE)
-            deal(tx, step, numbers)
-            is_last = numbers.stop > project_rows.last_segment_number(tx, step.reviews_id or 0)
-            step.unassigned_from = None if is_last else numbers.stop
+            last = project_rows.last_segment_number(tx, step.reviews_id or 0)
+            sample = (step.review or ReviewSettings()).sample
+            if (last if sample is None else len(sample)) <= 2 * SEGMENTS_AT_ONCE:
+                deal(tx, step, sample, whole=True)
+                step.unassigned_from = None
+            else:
+                numbers = range(first, first + SEGMENTS_AT_ONCE)
+                deal(tx, step, numbers)
+                step.unassigned_from = None if numbers.stop > last else numbers.stop
+
+
+def has_texts_for(tx: Transaction, step: Project, newcomers: int) -> bool:
+    """Whether there is something to give each of so many new reviewers. Never in another project."""
+    if step.reviews_id is None:
+        return False
+    current, segments = items.current(tx, step.id, None), items.segments(tx, step.id, None)
+    if any(is_for_everyone(step.design, segments[n].document, segments[n].segment_id) for n in current):
+        return True
+    units = items.units(tx, step.id, None)
+    held = {unit.segment_number for unit in units if not unit.reassigned or unit.status == "confirmed"}
+    return len(current.keys() - held) >= newcomers
 
 
 def sweep(app: AppContext) -> None:
-    """Goes on where a killed process has left a new step."""
+    """Goes on where a request or a killed process has left a step."""
     with app.db.read() as tx:
         step_ids = items.steps_being_filled(tx)
     for step_id in step_ids:
         fill(app, step_id)
 
 
-def deal(tx: Transaction, step: Project, numbers: Numbers = None) -> None:
-    """Does nothing in a project that is no review step."""
-    if step.reviews_id is None:
-        return
+def deal(tx: Transaction, step: Project, numbers: Numbers, *, whole: bool = False) -> None:
+    """While a change of the step is planned, it leaves this to `fill`. `whole` says that there are no other texts."""
     tx.flush()
     tx.refresh(step, with_for_update={"key_share": True})
+    if step.reviews_id is None:
+        return
+    if step.planned_at:
+        begin(step)
+        return
     settings = step.review or ReviewSettings()
     current = items.current(tx, step.id, numbers)
     held = items.outdated(tx, step.id, numbers) | current
@@ -105,7 +138,7 @@ def deal(tx: Transaction, step: Project, numbers: Numbers = None) -> None:
     if before and step.design.traits.edits:
         _outdate_later_revisions(tx, step, [added[number] for number in before])
     holders = {n: [u.assignment_id for u in units if not u.reassigned] for n, (_, units) in before.items()}
-    _assign(tx, step, current | added, segments, holders, numbers)
+    _assign(tx, step, current | added, segments, holders, numbers, whole)
     for number, (old_text, units) in before.items():
         _carry_over(tx, step, number, units, old_text, added[number].text)
 
@@ -231,6 +264,7 @@ def _assign(
     segments: Mapping[int, Any],
     earlier_holders: Mapping[int, Sequence[int]],
     numbers: Numbers,
+    whole: bool,
 ) -> None:
     """Takes back what must not be done, and gives out what nobody has."""
     people = {one.id: one for one in assignments.of_project(tx, step.id)}
@@ -259,7 +293,7 @@ def _assign(
 
     load, last = items.words_held(tx, step.id), items.last_holder(tx, step.id)
     waiting = sum(segments[text.reviewed_number].words for n, text in current.items() if n not in held)
-    lead = min(_BLOCK_WORDS, waiting // (2 * len(active) or 1)) if numbers is None else _BLOCK_WORDS
+    lead = min(_BLOCK_WORDS, waiting // (2 * len(active) or 1)) if whole else _BLOCK_WORDS
     given: dict[int, list[PlannedUnit]] = {}
     last_number = None
     for number, text in current.items():

@@ -1,27 +1,52 @@
 """What the erasure of a translator does to the reviews of their work."""
 
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from postedit.core.measures.erasure import log_measures
 from postedit.storage.admin import retention
-from postedit.storage.database import Transaction
+from postedit.storage.database import Database, Transaction, last_step
 from postedit.storage.editor import logs
 from postedit.storage.models.projects import Project
-from postedit.storage.models.work import Assignment
 from postedit.storage.pricing import pay
-from postedit.storage.projects import assignments
+from postedit.storage.projects import assignments, planned_changes, project_rows
 from postedit.storage.review import items
 
 ERASED = "The translator and their work were erased."
-_AT_ONCE = 500
+ITEMS_AT_ONCE = 200
+_VISITS_AT_ONCE = 40
 
 
-def erase_reviews(tx: Transaction, translator: Assignment) -> None:
-    """The texts go, with the marks and the logs that hold them. The reviewers keep their words and time for pay."""
-    for step_id, numbers in items.following(tx, translator.id).items():
-        step = tx.get_one(Project, step_id, with_for_update={"key_share": True})
-        for start in range(0, len(numbers), _AT_ONCE):
-            _erase(tx, step, numbers[start : start + _AT_ONCE])
+def erase_reviews(db: Database, assignment_id: int) -> None:
+    """The texts go, with the marks and the logs that hold them. The reviewers keep their words and time for pay.
+
+    It works in short steps, and is safe to repeat.
+    """
+    with db.read() as tx:
+        parts = [
+            (step_id, part)
+            for step_id, numbers in items.following(tx, assignment_id).items()
+            for part in _in_parts(numbers, items.visit_counts(tx, step_id))
+        ]
+    for step_id, numbers in parts:
+        with db.write_in_steps() as tx:
+            planned_changes.interrupt(tx, step_id)
+            last_step(tx)
+            if step := project_rows.get(tx, step_id):
+                assignments.lock_all(tx, step_id)
+                _erase(tx, step, numbers)
+
+
+def _in_parts(numbers: Sequence[int], visit_counts: Mapping[int, int]) -> Iterator[list[int]]:
+    part, visits = [], 0
+    for number in numbers:
+        part.append(number)
+        visits += visit_counts.get(number, 0)
+        if len(part) == ITEMS_AT_ONCE or visits >= _VISITS_AT_ONCE:
+            yield part
+            part, visits = [], 0
+    if part:
+        yield part
 
 
 def _erase(tx: Transaction, step: Project, numbers: list[int]) -> None:

@@ -88,7 +88,7 @@ def add(app: AppContext, grant: Grant, new: NewReview) -> Grant:
             Assignment(project_id=step.id, number=number, translator=name, token=new_secret())
             for number, name in enumerate(reviewers, 1)
         )
-        dealing.begin(tx, step)
+        dealing.begin(step)
         audit(tx, grant, "added a review step", new.protocol)
     dealing.fill(app, step.id)
     app.queue.wake_measuring()

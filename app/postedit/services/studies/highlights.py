@@ -5,10 +5,13 @@ from postedit.core.highlights import spans
 from postedit.services.accounts import access
 from postedit.services.accounts.access import Grant
 from postedit.services.app_context import AppContext
-from postedit.storage.projects import assignments
-from postedit.storage.results import measures
+from postedit.storage.models.projects import DraftRow
+from postedit.storage.projects import assignments, planned_changes
+from postedit.storage.projects.change_plans import ChangePlan
 from postedit.storage.review.reviews import annotated_drafts
 from postedit.storage.studies import aids
+
+_KEPT = DraftRow.__table__.columns.keys()
 
 
 def take_from_annotation(app: AppContext, grant: Grant, annotated_id: int) -> int:
@@ -28,8 +31,9 @@ def take_from_annotation(app: AppContext, grant: Grant, annotated_id: int) -> in
                     )
                     for mark in marks
                 )
-    with app.db.write() as tx:
-        project = access.project_to_change(tx, grant)
+
+    def planning(plan: ChangePlan) -> int:
+        tx, project = plan.tx, plan.project
         if spans.LABEL in project.labels and any(
             assignments.has_work(tx, person.id) for person in assignments.of_project(tx, project.id)
         ):
@@ -40,11 +44,16 @@ def take_from_annotation(app: AppContext, grant: Grant, annotated_id: int) -> in
         matched = [(draft, own) for draft, own in drafts if own is not None]
         if not matched:
             raise ConflictError(f"{annotated.name!r} has no finished annotation of this project's MT")
-        for draft, own in matched:
-            draft.labels = {**(draft.labels or {}), spans.LABEL: spans.written(spans.tidied(own))}
+        plan.rows[DraftRow] = [
+            {name: getattr(draft, name) for name in _KEPT}
+            | {"labels": {**(draft.labels or {}), spans.LABEL: spans.written(spans.tidied(own))}}
+            for draft, own in matched
+        ]
         project.labels = tuple(dict.fromkeys((*project.labels, spans.LABEL)))
-        tx.flush()
-        measures.outdate(tx, project.id)
+        plan.outdates_measures = True
         access.audit(tx, grant, "took highlights from an annotation", annotated.name)
+        return len(matched)
+
+    count = planned_changes.make(app.db, grant.project.id, planning)
     app.queue.wake_measuring()
-    return len(matched)
+    return count

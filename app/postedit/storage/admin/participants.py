@@ -3,14 +3,13 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from sqlalchemy import ColumnElement, Table, delete, select
+from sqlalchemy import ColumnElement, Table, delete, select, update
 
 from postedit.storage.database import Transaction
 from postedit.storage.models.jobs import Job
 from postedit.storage.models.log import EventRow, VisitRow
-from postedit.storage.models.projects import Project
+from postedit.storage.models.projects import Merge, Project
 from postedit.storage.models.work import Assignment, UnitRow
-from postedit.storage.projects import assignments
 from postedit.storage.review.items import with_steps
 from postedit.storage.schema import all_tables
 
@@ -28,11 +27,21 @@ def rows(tx: Transaction, assignment_id: int) -> Iterator[tuple[str, Iterator[Ma
         yield str(table.name), (dict(zip(names, row, strict=True)) for row in found)
 
 
-def erase(tx: Transaction, assignment: Assignment) -> None:
-    """With the jobs of the project and its steps, which may hold them. Settled statements stay, and name nobody."""
-    family = with_steps(tx, tx.get_one(Project, assignment.project_id).reviews_id or assignment.project_id)
-    tx.execute(delete(Job).where(Job.project_id.in_(family)))
-    assignments.erase(tx, assignment)
+def being_erased(tx: Transaction) -> dict[int, Merge]:
+    """By its id, what each hidden project holds whose participants' texts may still have copies elsewhere."""
+    query = select(Project.id, Project.merge).where(Project.merges_into.is_(None), Project.merge.is_not(None))
+    return {hidden_id: merge for hidden_id, merge in tx.execute(query) if merge}
+
+
+def leave_to_purge(tx: Transaction, hidden_id: int, project: Project | None) -> None:
+    """Deletes the jobs of the project and its steps, which may hold the participant."""
+    if project:
+        tx.execute(delete(Job).where(Job.project_id.in_(with_steps(tx, project.reviews_id or project.id))))
+    tx.execute(update(Project).where(Project.id == hidden_id).values(merge=None))
+
+
+def has_rows(tx: Transaction, assignment_id: int) -> bool:
+    return tx.get(Assignment, assignment_id) is not None
 
 
 def _places(assignment_id: int) -> Iterator[tuple[Table, ColumnElement[bool]]]:

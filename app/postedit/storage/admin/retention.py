@@ -1,10 +1,9 @@
 """Erasing a project's logs, and nothing else of it."""
 
-import secrets
 from collections.abc import Sequence
 from datetime import datetime
 
-from sqlalchemy import delete, exists, select, update
+from sqlalchemy import Text, cast, delete, exists, select, update
 
 from postedit.core.log.erased_logs import ErasedLog
 from postedit.storage.database import Transaction
@@ -13,6 +12,7 @@ from postedit.storage.editor.overlaps import with_overlapping
 from postedit.storage.models.log import Lease, VisitRow
 from postedit.storage.models.projects import Project
 from postedit.storage.models.work import Assignment, UnitRow
+from postedit.storage.projects import assignments
 
 _SEALED = "sealed-"
 """No batch can name a lease whose key starts with this."""
@@ -27,12 +27,11 @@ def closed_with_logs(tx: Transaction) -> Sequence[Project]:
 def seal(tx: Transaction, project: Project, at: datetime) -> None:
     """Waits for batches that are being stored, and lets no more in."""
     project.logs_erased_at = project.logs_erased_at or at
-    people = select(Assignment).where(Assignment.project_id == project.id).order_by(Assignment.id)
-    for person in tx.scalars(people.with_for_update(key_share=True)):
-        person.lease_id = person.last_seen_at = None
-    leases = select(Lease).join(Assignment).where(Assignment.project_id == project.id)
-    for lease in tx.scalars(leases.where(~Lease.key.startswith(_SEALED))):
-        lease.key = _SEALED + secrets.token_hex(12)
+    assignments.lock_all(tx, project.id)
+    own, run = Assignment.project_id == project.id, tx.connection().execute
+    run(update(Assignment).where(own).values(lease_id=None, last_seen_at=None))
+    leases = update(Lease).where(Lease.assignment_id.in_(select(Assignment.id).where(own)))
+    run(leases.where(~Lease.key.startswith(_SEALED)).values(key=_SEALED + cast(Lease.id, Text)))
 
 
 def units_with_logs(tx: Transaction, project_id: int, limit: int) -> Sequence[int]:

@@ -9,7 +9,7 @@ from postedit.core.projects.segments import Term
 from postedit.storage.database import Transaction
 from postedit.storage.memory import entries
 from postedit.storage.models.accounts import Account
-from postedit.storage.models.memories import Kind, Resource, ResourceLink, ResourceShare
+from postedit.storage.models.memories import BlockRow, Kind, Resource, ResourceLink, ResourceShare, StaleBlock
 from postedit.storage.models.projects import Project
 
 _LINKED = (
@@ -78,6 +78,11 @@ def mark_deleted(tx: Transaction, resource: Resource) -> None:
 
 def expired(tx: Transaction) -> Sequence[Resource]:
     return tx.scalars(select(Resource).where(Resource.expires_at < now(), ~Resource.deleted)).all()
+
+
+def with_stale_blocks(tx: Transaction) -> Sequence[int]:
+    """The ids of those whose index holds the text of a deleted entry."""
+    return tx.scalars(select(BlockRow.resource_id).join(StaleBlock).distinct()).all()
 
 
 def needing_work(tx: Transaction) -> Sequence[Resource]:

@@ -13,6 +13,7 @@ from postedit.storage.models.memories import WrittenUnit
 from postedit.storage.models.projects import DraftRow, SegmentRow
 from postedit.storage.models.reviews import ReviewItem
 from postedit.storage.models.work import UnitRow
+from postedit.storage.results import measures
 from postedit.storage.results.measures import STALE
 from postedit.storage.review.items import OF_UNIT
 
@@ -74,9 +75,12 @@ def records(tx: Transaction, resource_id: int, unit_ids: Sequence[int]) -> Seque
     return [record for record in found if record.resource_id == resource_id]
 
 
-def records_of(tx: Transaction, assignment_id: int) -> Sequence[WrittenUnit]:
-    query = select(WrittenUnit).join(UnitRow).where(UnitRow.assignment_id == assignment_id)
-    return tx.scalars(query.order_by(WrittenUnit.resource_id)).all()
+def units_of(tx: Transaction, assignment_id: int) -> Sequence[Row[int, int]]:
+    """The ids of each memory and unit that a translator has written, in order."""
+    keys = WrittenUnit.resource_id, WrittenUnit.unit_id
+    return tx.execute(
+        select(*keys).join(UnitRow).where(UnitRow.assignment_id == assignment_id).order_by(*keys)
+    ).all()
 
 
 def forget(tx: Transaction, resource_id: int, unit_ids: Sequence[int]) -> None:
@@ -92,5 +96,8 @@ def with_author(tx: Transaction, entry_ids: Collection[int | None]) -> set[int |
 
 def write_again(tx: Transaction, project_id: int) -> None:
     """Has the confirmed units measured again, and so written."""
-    confirmed = update(UnitRow).where(UnitRow.project_id == project_id, UnitRow.status == "confirmed")
-    tx.connection().execute(confirmed.values(revision=UnitRow.revision + 1))
+    confirmed = UnitRow.project_id == project_id, UnitRow.status == "confirmed"
+    if tx.scalar(select(UnitRow.id).where(*confirmed).offset(measures.OUTDATED_AT_ONCE).limit(1)):
+        measures.outdate(tx, project_id)
+    else:
+        tx.connection().execute(update(UnitRow).where(*confirmed).values(revision=UnitRow.revision + 1))

@@ -1,18 +1,19 @@
 """Queries on assignments and the units in them."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from itertools import repeat
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, delete, func, select, update
+from sqlalchemy import ColumnElement, bindparam, func, select, true, update
+from sqlalchemy.orm import aliased
 
 from postedit.core.projects.allocation import PlannedUnit
 from postedit.core.projects.interfaces import Condition
 from postedit.core.projects.modes import MODES, Mode
 from postedit.core.projects.segments import FROM_SCRATCH
 from postedit.core.projects.units import Status
-from postedit.storage.database import Transaction, insert_many
-from postedit.storage.editor.logs import STILL_THEIRS, WORKED_ON, delete_events
+from postedit.storage.database import Transaction, by_indexes, insert_many
+from postedit.storage.editor.logs import STILL_THEIRS, WORKED_ON
 from postedit.storage.models.log import Lease
 from postedit.storage.models.projects import Project
 from postedit.storage.models.work import Assignment, UnitRow
@@ -55,16 +56,27 @@ class HeldUnit(NamedTuple):
         return self.status in UNFINISHED and not (self.reassigned or self.practice)
 
 
-class Holding(NamedTuple):
-    segment_number: int
-    condition: Condition
-    translators: int
+class GivenTwice(NamedTuple):
+    """An unfinished unit whose work an earlier holder has confirmed after it was handed on."""
+
+    unit_id: int
+    holder_id: int
+    late_id: int
+    author_id: int
+    origin: int
 
 
 def of_project(tx: Transaction, project_id: int) -> Sequence[Assignment]:
     return tx.scalars(
         select(Assignment).where(Assignment.project_id == project_id).order_by(Assignment.number)
     ).all()
+
+
+def lock_all(tx: Transaction, project_id: int) -> None:
+    """Waits for the project's batches that are being stored, and holds up others until the transaction ends."""
+    if tx.get_bind().dialect.name != "sqlite":
+        people = select(Assignment.id).where(Assignment.project_id == project_id).order_by(Assignment.id)
+        tx.execute(people.with_for_update(key_share=True))
 
 
 def by_token(tx: Transaction, token: str) -> Assignment | None:
@@ -81,12 +93,16 @@ def next_number(tx: Transaction, project_id: int) -> int:
     return max(present or 0, tx.get_one(Project, project_id).last_erased_number) + 1
 
 
+def mode_of(system: str, mode: Mode) -> Mode:
+    """Of a unit in a project with that mode."""
+    return "translate" if system == FROM_SCRATCH and not MODES[mode].reviews else mode
+
+
 def add_units(
     tx: Transaction,
     assignment: Assignment,
     places: Iterable[PlannedUnit],
     mode: Mode,
-    origins: Sequence[int] = (),
 ) -> None:
     """After those that the assignment has."""
     tx.flush()
@@ -102,14 +118,13 @@ def add_units(
                 "segment_number": item.number,
                 "system": condition.system,
                 "interface": condition.interface,
-                "mode": "translate" if condition.system == FROM_SCRATCH and not MODES[mode].reviews else mode,
+                "mode": mode_of(condition.system, mode),
                 "practice": practice,
-                "origin_id": origin,
                 "words": item.words,
                 "status": "locked" if item.locked else "pending",
             }
-            for position, ((item, condition, practice), origin) in enumerate(
-                zip(places, origins or repeat(None), strict=False), last_position(tx, assignment_id) + 1
+            for position, (item, condition, practice) in enumerate(
+                places, last_position(tx, assignment_id) + 1
             )
         ),
     )
@@ -117,7 +132,6 @@ def add_units(
 
 def held(tx: Transaction, assignment_id: int) -> list[HeldUnit]:
     """All of the assignment's units, in their order."""
-    tx.flush()
     u = UnitRow
     columns = (
         u.id,
@@ -138,20 +152,13 @@ def held(tx: Transaction, assignment_id: int) -> list[HeldUnit]:
     ]
 
 
-def held_by_others(tx: Transaction, assignment: Assignment, *, open_places: bool = True) -> list[Holding]:
-    """The work, finished or not, of the project's other translators who are not excluded."""
-    others = select(Assignment.id).where(
-        Assignment.project_id == assignment.project_id,
-        Assignment.id != assignment.id,
-        Assignment.excluded_because == "",
-    )
-    if not open_places:
-        others = others.where(~Assignment.vacant)
+def holdings(tx: Transaction, assignment_ids: Collection[int]) -> Counter[tuple[int, Condition]]:
+    """By segment and condition, how many of these translators have that work, finished or not."""
     keys = UnitRow.segment_number, UnitRow.system, UnitRow.interface
     work = select(*keys, func.count()).where(
-        UnitRow.assignment_id.in_(others), ~UnitRow.practice, ~UnitRow.reassigned
+        UnitRow.assignment_id.in_(assignment_ids), ~UnitRow.practice, ~UnitRow.reassigned
     )
-    return [Holding(row[0], Condition(row[1], row[2]), row[3]) for row in tx.execute(work.group_by(*keys))]
+    return Counter({(row[0], Condition(row[1], row[2])): row[3] for row in tx.execute(work.group_by(*keys))})
 
 
 def interfaces_of(tx: Transaction, assignment_id: int) -> list[str]:
@@ -160,56 +167,50 @@ def interfaces_of(tx: Transaction, assignment_id: int) -> list[str]:
     return sorted(tx.scalars(own.distinct()))
 
 
-def put_in_document_order(tx: Transaction, assignment_id: int) -> None:
-    """With practice first. Only for someone who has not begun, since browsers name units by position."""
-    units = sorted(held(tx, assignment_id), key=lambda unit: (not unit.practice, unit.segment_number))
-    # By way of negative numbers, since no two units may share a position even for a moment.
-    moves = [{"unit": unit.id, "to": -to} for to, unit in enumerate(units, 1) if unit.position != to]
-    if moves:
-        one = update(UnitRow).where(UnitRow.id == bindparam("unit"))
-        tx.connection().execute(one.values(position=bindparam("to")), moves)
-        moved = update(UnitRow).where(UnitRow.assignment_id == assignment_id, UnitRow.position < 0)
-        tx.connection().execute(moved.values(position=-UnitRow.position, revision=UnitRow.revision + 1))
-
-
-def give_back(tx: Transaction, origins: Mapping[int, int]) -> None:
-    """Offers units that were handed on again. Takes the origin of the work that each one now holds, by its id."""
-    if origins:
-        one = update(UnitRow).where(UnitRow.id == bindparam("unit"))
-        tx.connection().execute(
-            one.values(reassigned=False, origin_id=bindparam("origin"), revision=UnitRow.revision + 1),
-            [{"unit": unit, "origin": origin} for unit, origin in sorted(origins.items())],
-        )
-
-
-def prefer_late_work(tx: Transaction, project_id: int, leaving: int | None = None) -> None:
-    """Work that was confirmed after it was handed on is withdrawn from its new holder, so that it is done once.
-
-    A holder who has opened it keeps it, unless theirs is the assignment that it is `leaving` anyway.
-    """
-    in_project = UnitRow.project_id == project_id
-    late = select(_ORIGIN, UnitRow.id).where(in_project, UnitRow.status == "confirmed", UnitRow.reassigned)
-    if not (done := dict(tx.execute(late).all())):
-        return
-    untouched = ~WORKED_ON if leaving is None else ~WORKED_ON | (UnitRow.assignment_id == leaving)
-    doubles = update(UnitRow).where(
-        in_project,
+def given_twice(tx: Transaction, project_id: int, leaving: int | None = None) -> list[GivenTwice]:
+    """Those that their holder has not opened, and all those of the assignment that is `leaving`."""
+    late = aliased(UnitRow)
+    origin = func.coalesce(late.origin_id, late.id)
+    # The conditions name every column of the index of progress, so that only late work is read.
+    found = select(UnitRow.id, UnitRow.assignment_id, late.id, late.assignment_id, origin).where(
+        late.project_id == project_id,
+        late.assignment_id.in_(select(Assignment.id).where(Assignment.project_id == project_id)),
+        late.status == "confirmed",
+        late.practice.in_((False, True)),
+        late.reassigned == true(),
+        UnitRow.project_id + 0 == project_id,
         UnitRow.status.in_(UNFINISHED),
         ~UnitRow.reassigned,
-        _ORIGIN.in_(late.with_only_columns(_ORIGIN).correlate(None)),
-        untouched,
+        ~WORKED_ON | (UnitRow.assignment_id + 0 == (leaving or 0)),
     )
-    withdrawn = (
-        tx.connection()
-        .execute(
-            doubles.values(reassigned=True, revision=UnitRow.revision + 1).returning(
-                _ORIGIN, UnitRow.assignment_id
+    with by_indexes(tx):
+        rows = [
+            GivenTwice._make(row)
+            for same_work in (
+                UnitRow.origin_id == origin,
+                (UnitRow.id == origin) & UnitRow.origin_id.is_(None),
             )
+            for row in tx.connection().execute(found.where(same_work))
+        ]
+    return list({one.unit_id: one for one in sorted(rows)}.values())
+
+
+def prefer_late_work(tx: Transaction, project_id: int) -> None:
+    """Work that was confirmed after it was handed on is withdrawn from its new holder, so that it is done once.
+
+    A holder who has opened it keeps it. While a change of the project is planned, this is left to its end.
+    """
+    if tx.scalar(select(Project.planned_at).where(Project.id == project_id)):
+        return
+    found = given_twice(tx, project_id)
+    withdrawn = set(mark_reassigned(tx, [one.unit_id for one in found], ~UnitRow.reassigned, ~WORKED_ON))
+    if found := [one for one in found if one.unit_id in withdrawn]:
+        late = update(UnitRow).where(UnitRow.id == bindparam("unit"))
+        tx.connection().execute(
+            late.values(reassigned=False, origin_id=bindparam("origin"), revision=UnitRow.revision + 1),
+            [{"unit": one.late_id, "origin": one.origin} for one in found],
         )
-        .all()
-    )
-    give_back(tx, {done[origin]: origin for origin, _ in withdrawn})
-    tell_open_editors(tx, {holder for _, holder in withdrawn})
+        tell_open_editors(tx, {one.holder_id for one in found})
 
 
 def tell_open_editors(tx: Transaction, assignment_ids: Collection[int]) -> None:
@@ -220,11 +221,15 @@ def tell_open_editors(tx: Transaction, assignment_ids: Collection[int]) -> None:
     )
 
 
-def mark_reassigned(tx: Transaction, unit_ids: Sequence[int]) -> None:
-    """The units stay, since their translator's browser may still hold work on them."""
+def mark_reassigned(tx: Transaction, unit_ids: Sequence[int], *only: ColumnElement[bool]) -> list[int]:
+    """The units stay, since their translator's browser may still hold work on them. Gives the ids of those marked."""
+    marked: list[int] = []
     for start in range(0, len(unit_ids), 5000):
-        handed = UnitRow.id.in_(unit_ids[start : start + 5000])
-        tx.execute(update(UnitRow).where(handed).values(reassigned=True, revision=UnitRow.revision + 1))
+        handed = update(UnitRow).where(UnitRow.id.in_(unit_ids[start : start + 5000]), *only)
+        marked += tx.scalars(
+            handed.values(reassigned=True, revision=UnitRow.revision + 1).returning(UnitRow.id)
+        )
+    return marked
 
 
 def has_work(tx: Transaction, assignment_id: int) -> bool:
@@ -236,13 +241,3 @@ def has_work(tx: Transaction, assignment_id: int) -> bool:
 
 def has_begun(tx: Transaction, assignment: Assignment) -> bool:
     return assignment.consented_at is not None or has_work(tx, assignment.id)
-
-
-def erase(tx: Transaction, *gone: Assignment) -> None:
-    """The caller holds their project's lock."""
-    for assignment in gone:
-        project = tx.get_one(Project, assignment.project_id)
-        project.last_erased_number = max(project.last_erased_number, assignment.number)
-    ids = [assignment.id for assignment in gone]
-    delete_events(tx, UnitRow.assignment_id.in_(ids))
-    tx.execute(delete(Assignment).where(Assignment.id.in_(ids)))

@@ -15,6 +15,7 @@ from postedit.core.projects.segments import Document, File, Segment, StreamedFil
 from postedit.storage import blobs
 from postedit.storage.blobs import StoredFile
 from postedit.storage.database import Database, Transaction, insert_many
+from postedit.storage.deleting import delete_in_steps
 from postedit.storage.models.blobs import Blob
 from postedit.storage.models.uploads import Upload, UploadPart
 
@@ -113,8 +114,8 @@ def _named(upload_id: int, kind: str, name: str) -> tuple[ColumnElement[bool], .
     return UploadPart.upload_id == upload_id, UploadPart.kind == kind, UploadPart.name == name
 
 
-def delete_older(tx: Transaction, moment: datetime) -> None:
-    tx.execute(delete(Upload).where(Upload.touched_at < moment))
+def delete_older(db: Database, moment: datetime) -> None:
+    delete_in_steps(db, Upload, Upload.touched_at < moment)
 
 
 def _parts(source: Database | Transaction, tx: Transaction, upload_id: int, kind: str) -> list[StoredFile]:

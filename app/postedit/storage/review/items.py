@@ -12,6 +12,7 @@ from sqlalchemy.orm import QueryableAttribute
 from postedit.core.projects.modes import EDITING, MODES
 from postedit.core.projects.segments import MT_ORIGINS
 from postedit.storage.database import Transaction
+from postedit.storage.models.log import VisitRow
 from postedit.storage.models.measures import FlagRow, MeasureRow
 from postedit.storage.models.projects import DraftRow, Project, SegmentRow
 from postedit.storage.models.reviews import MessageRow, ReviewItem
@@ -228,6 +229,12 @@ def following(tx: Transaction, assignment_id: int) -> dict[int, list[int]]:
     for step_id, number in tx.execute(query):
         found.setdefault(step_id, []).append(number)
     return found
+
+
+def visit_counts(tx: Transaction, step_id: int) -> dict[int, int]:
+    """By an item's own number, how often its reviewers have opened it."""
+    query = select(UnitRow.segment_number, func.count()).join(VisitRow).where(UnitRow.project_id == step_id)
+    return dict(tx.execute(query.group_by(UnitRow.segment_number)).all())
 
 
 def blank(tx: Transaction, step_id: int, numbers: Collection[int], unit_ids: Collection[int]) -> None:

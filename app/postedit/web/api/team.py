@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from postedit.formats.io.limits import MAX_SAVED_WORK_BYTES
 from postedit.services.accounts import access
 from postedit.services.accounts.access import Grant
-from postedit.services.editor import ingest
+from postedit.services.editor import saved_work
 from postedit.services.projects import team
 from postedit.services.results import exclusions
 from postedit.storage.models.work import Assignment
@@ -159,5 +159,5 @@ def close_open_link(app: App, grant: Manageable) -> None:
 def bring_saved_work(app: App, grant: Manageable, file: UploadFile) -> Count:
     """Store the work that a translator saved to a file. The response counts its events."""
     return Count(
-        count=sum(ingest.take_saved_work(app, grant, one) for one in uploaded([file], MAX_SAVED_WORK_BYTES))
+        count=sum(saved_work.bring_in(app, grant, one) for one in uploaded([file], MAX_SAVED_WORK_BYTES))
     )

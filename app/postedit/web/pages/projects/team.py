@@ -8,7 +8,7 @@ from starlette.responses import Response
 
 from postedit.formats.io.limits import MAX_SAVED_WORK_BYTES
 from postedit.services.accounts.access import Grant
-from postedit.services.editor import ingest
+from postedit.services.editor.saved_work import bring_in
 from postedit.services.projects import team
 from postedit.services.results import dashboard, exclusions
 from postedit.services.studies import completion
@@ -86,7 +86,7 @@ def close_places(request: Request, app: App, grant: Manageable) -> Response:
 
 @router.post("/saved-work")
 def saved_work(request: Request, app: App, grant: Manageable, file: UploadFile) -> Response:
-    events = sum(ingest.take_saved_work(app, grant, one) for one in uploaded([file], MAX_SAVED_WORK_BYTES))
+    events = sum(bring_in(app, grant, one) for one in uploaded([file], MAX_SAVED_WORK_BYTES))
     return page(request, "done_notice.html", message=f"The file's {events:,} events are stored.")
 
 
