@@ -1,5 +1,6 @@
 /** The little that the managers' pages need beyond htmx. */
 import "htmx.org";
+import "./forms/early.js";
 import "./forms/requests.js";
 
 document.addEventListener("click", (event) => {
@@ -34,5 +35,5 @@ function showLocalTimes() {
   }
 }
 
-showLocalTimes();
-for (const name of ["htmx:after:swap", "renewed"]) document.addEventListener(name, showLocalTimes);
+for (const name of ["DOMContentLoaded", "htmx:after:swap", "renewed"])
+  document.addEventListener(name, showLocalTimes);

@@ -4,7 +4,7 @@ import { field, part } from "./editor/dom.js";
 import { spellKeysInPage } from "./editor/log/keys.js";
 import { Outbox } from "./editor/log/outbox.js";
 import { showSaving } from "./editor/log/saving.js";
-import { Refusal } from "./editor/server.js";
+import { link, Refusal } from "./editor/server.js";
 import { agreement } from "./editor/session/consent.js";
 import { Lease } from "./editor/session/lease.js";
 import { offerToSaveJob } from "./editor/session/saved-jobs.js";
@@ -55,7 +55,7 @@ addEventListener("pagehide", () => {
   else document.addEventListener("visibilitychange", () => outbox.depart(), { once: true });
 });
 followFigures();
-offerToSaveJob();
+offerToSaveJob(link);
 addEventListener("online", () => outbox.sendIn(0));
 
 // A browser that lacks anything else that the editor uses has stopped before this line, or lacks these too.

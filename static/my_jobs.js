@@ -3,6 +3,7 @@
 import { button, field, make, part } from "./editor/dom.js";
 import { savedJobs, saveJob } from "./editor/session/saved-jobs.js";
 import { applyPreferences } from "./editor/view/preferences.js";
+import "./forms/early.js";
 
 /**
  * @typedef {object} Summary As web/translator/my_jobs.py gives it.
@@ -67,7 +68,8 @@ async function show() {
   part("no-jobs").hidden = entries.length > 0;
 }
 
-part("add-job").onsubmit = async (event) => {
+/** @param {SubmitEvent} event */
+async function add(event) {
   event.preventDefault();
   const token = field("job-link").value.match(/\/t\/([\w-]+)/)?.[1];
   const entry = token ? await look(`${document.body.dataset.root}/t/${token}`) : undefined;
@@ -76,6 +78,10 @@ part("add-job").onsubmit = async (event) => {
   saveJob(entry.path, true);
   field("job-link").value = "";
   show();
-};
-applyPreferences();
+}
+
+document.addEventListener("DOMContentLoaded", () => {
+  part("add-job").onsubmit = add;
+  applyPreferences();
+});
 addEventListener("pageshow", show);

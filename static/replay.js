@@ -165,5 +165,7 @@ function play(recording) {
   }
 }
 
-const recording = part("player")?.dataset.recording;
-if (recording) play(JSON.parse(recording));
+document.addEventListener("DOMContentLoaded", () => {
+  const recording = part("player")?.dataset.recording;
+  if (recording) play(JSON.parse(recording));
+});

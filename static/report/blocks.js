@@ -7,7 +7,7 @@ import { showExcerpts } from "./excerpts.js";
 const WIDEST_CHART = 900;
 const NARROWEST_CHART = 290;
 
-const dialog = /** @type {HTMLDialogElement} */ (document.querySelector(".report-excerpts"));
+const dialog = () => /** @type {HTMLDialogElement} */ (document.querySelector(".report-excerpts"));
 
 /** @param {string} name @param {string} text */
 function save(name, text) {
@@ -47,7 +47,7 @@ function setUpChart(holder, data) {
   canvas.addEventListener("click", ({ target }) => {
     const key = target instanceof SVGElement ? target.dataset.excerpt : undefined;
     const excerpt = key === undefined ? undefined : data.excerpts[key];
-    if (excerpt) showExcerpts(dialog, chart.title, [excerpt]);
+    if (excerpt) showExcerpts(dialog(), chart.title, [excerpt]);
   });
   holder.querySelector("[data-download]")?.addEventListener("click", () => {
     save(`${id}.svg`, new XMLSerializer().serializeToString(canvas.children[0] ?? canvas));
@@ -68,7 +68,7 @@ function setUpTable(holder, data) {
       );
       const excerpts = (table.excerpts[Number(row)] ?? []).flatMap((key) => data.excerpts[key] ?? []);
       showExcerpts(
-        dialog,
+        dialog(),
         `${names.join(" · ")}${excerpts.length === data.mostExcerpts ? `: the first ${excerpts.length}` : ""}`,
         excerpts,
       );

@@ -48,7 +48,7 @@ export function setUpExplorer(explorer, settings, systems) {
   form.addEventListener("change", update);
   const section = explorer.querySelector("details");
   section?.addEventListener("toggle", update);
-  // On a slow connection, it can be opened before this script has arrived.
+  // On a slow connection, it can be opened before the end of the page has arrived.
   if (section?.open) update();
   add.addEventListener("click", () => {
     settings.reset();

@@ -1,7 +1,6 @@
 /** The personal links that the translator has chosen to keep in this browser. */
 
 import { field } from "../dom.js";
-import { link } from "../server.js";
 import { browserNotes } from "../web-storage.js";
 
 const NOTE = "jobs";
@@ -18,8 +17,8 @@ export function saveJob(path, isSaved) {
   browserNotes.write(NOTE, isSaved ? [...others, path] : others);
 }
 
-/** Nothing is kept unasked, since the next person at a shared computer would get the link. */
-export function offerToSaveJob() {
+/** Nothing is kept unasked, since the next person at a shared computer would get the link. @param {string} link */
+export function offerToSaveJob(link) {
   const box = field("keep-job");
   if (!box) return;
   box.checked = savedJobs().includes(link);
