@@ -29,8 +29,16 @@ class _BusyError(Exception):
         self.wait = wait
 
 
+class ServiceError(ConflictError):
+    """`cause` has none of the service's own words, which may quote a client's text. So it can be logged."""
+
+    def __init__(self, service: str, cause: str, said: str = "") -> None:
+        super().__init__(f"{service} {cause}{said}")
+        self.cause = cause
+
+
 class Connection:
-    """Threads may share it. A failure of the service as a whole is a `ConflictError` that names the service."""
+    """Threads may share it. A failure of the service as a whole is a `ServiceError` that names the service."""
 
     def __init__(self, endpoint: Endpoint, attempts: int = ATTEMPTS) -> None:
         self.endpoint, self.protocol, self._attempts = endpoint, PROTOCOLS[endpoint.kind], attempts
@@ -71,13 +79,12 @@ class Connection:
         try:
             response = trying(self._send, call)
         except _BusyError as error:
-            raise ConflictError(f"{self.endpoint.name} {error}, {self._attempts} times") from None
+            raise ServiceError(self.endpoint.name, f"{error}, {self._attempts} times") from None
         try:
             return read(response.json())
         except (ValueError, LookupError, TypeError, AttributeError):
-            raise ConflictError(
-                f"{self.endpoint.name} did not answer with {expected}, but with: {self._quoted(response)}"
-            ) from None
+            cause, said = f"did not answer with {expected}", f", but with: {self._quoted(response)}"
+            raise ServiceError(self.endpoint.name, cause, said) from None
 
     def _send(self, call: HttpRequest) -> httpx2.Response:
         method = "GET" if call.body is None else "POST"
@@ -97,7 +104,7 @@ class Connection:
         said = "check its key and quota" if status in _ABOUT_THE_KEY else self._quoted(response)
         if status in _ABOUT_THE_TEXT and method == "POST":
             raise RefusedError(f"it answered {status}: {said}")
-        raise ConflictError(f"{self.endpoint.name} answered {status}: {said}")
+        raise ServiceError(self.endpoint.name, f"answered {status}", f": {said}")
 
     def _quoted(self, response: httpx2.Response) -> str:
         said = " ".join(response.text.split())

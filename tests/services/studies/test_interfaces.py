@@ -15,6 +15,7 @@ from postedit.core.projects.segments import File
 from postedit.core.projects.task import Task
 from postedit.core.projects.units import Unit
 from postedit.formats import archive
+from postedit.services.admin.server_log import JsonLines
 from postedit.services.editor import links
 from postedit.services.exports import downloads
 from postedit.services.projects import design_files, project_changes, team
@@ -162,6 +163,25 @@ def test_a_translator_is_not_told_what_a_failing_service_said(sqlite_app, model)
         f"/t/{work.token}/units/1/suggestions", json={"kind": "translation"}
     )
     assert answer.json() == {"refusal": "The assistant gave no answer; try again, or go on without it."}
+
+
+@pytest.mark.parametrize(
+    ("answer", "cause"),
+    [
+        ((404, {"error": "secret text"}), "its service answered 404"),
+        ((400, {"error": "secret text"}), "its service refused the request"),
+        ((200, {"secret": "text"}), "its service did not answer with a translation"),
+    ],
+)
+def test_the_log_says_why_the_assistant_failed_and_quotes_nothing(sqlite_app, model, caplog, answer, cause):
+    add_language_model(sqlite_app, model)
+    work = Work(sqlite_app, MARKED, task=Task(assistant=True))
+    work.sit()
+    model.script.append(answer)
+    with pytest.raises(ConflictError):
+        suggest(sqlite_app, work.token, 1, ASK)
+    line = JsonLines().format(caplog.records[-1])
+    assert (cause in line, "secret" in line) == (True, False)
 
 
 def test_an_earlier_annotation_of_the_same_mt_gives_the_highlights(sqlite_app):

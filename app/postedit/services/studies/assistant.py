@@ -6,6 +6,7 @@ from postedit.core.assistant import requests
 from postedit.core.errors import ConflictError, ForbiddenError
 from postedit.core.mt.prompts import language_title
 from postedit.engines.chat import chat
+from postedit.engines.connection import ServiceError
 from postedit.services.app_context import AppContext
 from postedit.services.editor.links import follow_to_work
 from postedit.services.mt import mt_services
@@ -40,7 +41,8 @@ def suggest(app: AppContext, token: str, position: int, request: requests.Reques
     try:
         reply = chat(mt_services.language_model(app, service.name), asked)
     except ConflictError as error:
-        # What the service said is for the operator: it may quote an address, an account or the text.
-        log.warning("the assistant of project %s failed: %s", project.id, error)
+        # What the service said may quote an address, an account or the text, so nobody is told it.
+        cause = f"its service {error.cause}" if isinstance(error, ServiceError) else str(error)
+        log.warning("the assistant of project %s failed", project.id, extra={"cause": cause})
         raise ConflictError("the assistant gave no answer; try again, or go on without it") from None
     return requests.suggestions(request, reply)
