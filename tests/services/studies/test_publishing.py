@@ -11,6 +11,7 @@ from postedit.services.exports import downloads
 from postedit.services.projects import design_files, team
 from postedit.services.results.exclusions import exclude_translator
 from postedit.services.results.measure_tables import fresh_measures
+from postedit.services.studies import power
 from tests.support.app import User, working
 from tests.support.exported import csv_rows
 from tests.support.reports import report_on_text
@@ -121,4 +122,22 @@ def test_the_page_plans_from_typical_variances_and_says_when_a_pilot_is_too_smal
     client = user.client()
     assert work.grant.project.name in client.get("/power").text
     assert f">{segments_needed(PowerQuestion(0.2), TYPICAL, 8)}<" in client.post("/power", data=form).text
-    assert "pilot needs 30" in client.post("/power", data=form | {"pilot": work.grant.project.id}).text
+    with working(sqlite_app):
+        assert "pilot needs 30" in client.post("/power", data=form | {"pilot": work.grant.project.id}).text
+
+
+def test_the_worker_plans_from_a_pilot_and_the_form_keeps_the_question(sqlite_app):
+    app, user = sqlite_app, User(sqlite_app)
+    work = Work(app, [{"source": "word " * (3 + n % 7), "mt": "x"} for n in range(40)])
+    tab = work.sit()
+    tab.send(*(tab.visit(position, "x", "y" * (1 + position % 5)) for position in range(1, 41)))
+    fresh_measures(app, work.grant)
+    form = {"csrf": user.csrf, "difference": "22.5", "conditions": "3", "between": "false", "power": "80"}
+    with working(app):
+        answer = user.client().post(
+            "/power", data=form | {"translators": "9", "pilot": work.grant.project.id}
+        )
+    spread = power.pilot_in_project(app, work.grant).spread
+    assert f">{segments_needed(PowerQuestion(0.225, 3), spread, 9)}<" in answer.text
+    assert ('value="22.5"' in answer.text, "40 segments give" in answer.text) == (True, True)
+    assert User(app, "manager").client().get(answer.url.path).status_code == 404

@@ -5,21 +5,26 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from postedit.core.errors import InputError
+import msgspec
+
+from postedit.core.errors import InputError, NotFoundError
 from postedit.core.exports.tables import Column, Table
 from postedit.core.measure_options import MeasureOptions
 from postedit.core.progress import silent
 from postedit.core.projects.allocation import repeats_sources
 from postedit.core.projects.design import Design
 from postedit.core.projects.segments import MEMORY, File
-from postedit.services.accounts.access import Grant
+from postedit.services.accounts.access import Actor, Grant
 from postedit.services.app_context import AppContext
+from postedit.services.jobs import lifecycle
 from postedit.services.results.measure_tables import stored_measures
+from postedit.storage.models.jobs import Job
 
 if TYPE_CHECKING:
     from postedit.analysis.power.formula import PowerQuestion
     from postedit.analysis.power.pilot import Pilot
 
+PILOT_JOB = "pilot"
 _MOST_PILOT_UNITS = 20_000
 _MOST_SIMULATED_UNITS = 200_000
 _TEAMS = (2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024)
@@ -37,6 +42,45 @@ class Sizes:
     table: Table
     basis: str
     """Which variances were used, in a sentence."""
+
+
+@dataclass(frozen=True, slots=True)
+class SizeRequest:
+    """What the page asks. The difference and the power are in per cent."""
+
+    difference: float = 10
+    conditions: int = 2
+    between: bool = False
+    power: float = 80
+    translators: int | None = None
+    segments: int | None = None
+
+    def question(self) -> "PowerQuestion":
+        from postedit.analysis.power.formula import PowerQuestion
+
+        return PowerQuestion(self.difference / 100, self.conditions, self.between, self.power / 100)
+
+    def sizes(self, pilot: "Pilot | None" = None) -> Sizes:
+        return sizes(self.question(), pilot, self.translators, self.segments)
+
+
+@dataclass(frozen=True, slots=True)
+class SizesFound:
+    rows: Sequence[tuple[int, int, float]]
+    basis: str
+
+
+def start_from_pilot(app: AppContext, grant: Grant, asked: SizeRequest) -> Job:
+    """Fitting a model to the pilot would hold up the web process."""
+    asked.question()
+    return lifecycle.start(app, grant, PILOT_JOB, "Planning from the pilot", asked)
+
+
+def found_from_pilot(app: AppContext, actor: Actor, job_id: int) -> tuple[Job, SizeRequest, SizesFound]:
+    job = lifecycle.get(app, actor, job_id)
+    if job.name != PILOT_JOB:
+        raise NotFoundError("this job planned no study")
+    return job, msgspec.convert(job.arguments, SizeRequest), lifecycle.result(job, SizesFound)
 
 
 def pilot_in_files(files: Sequence[File], roles: Mapping[str, str]) -> "Pilot":
