@@ -15,7 +15,7 @@ from postedit.core.projects.task import Task
 from postedit.services.admin import participants
 from postedit.services.editor.own_work import closing_summary
 from postedit.services.exports import downloads
-from postedit.services.projects import team
+from postedit.services.projects import project_changes, team
 from postedit.services.results.measure_tables import fresh_measures
 from postedit.services.studies import crowds, overview
 from tests.support.app import User, anonymous_client, make_project, submit
@@ -92,6 +92,36 @@ def test_checks_are_mixed_in_unmarked_and_decide_the_code(sqlite_app, distributi
     for tab in ("study", "translators"):
         page = manager.get(f"/projects/{grant.project.id}/{tab}").text
         assert (good.completion_code in page, bad.completion_code in page) == (True, False)
+
+
+def test_whoever_is_told_that_they_failed_the_checks_cannot_go_back_and_pass_them(sqlite_app):
+    app, grant = sqlite_app, study(sqlite_app)
+    careless, careful = enrol(app, grant, "careless"), enrol(app, grant, "careful")
+    work(app, careless, attentive=False)
+    work(app, careful)
+    assert sit(app, careful.token, take_over=True)
+    pages = [anonymous_client(app).get(f"/t/{one.token}/done").text for one in (careless, careful)]
+    assert ["Back to the editor" in page for page in pages] == [False, True]
+    assert "no completion code" in anonymous_client(app).get(f"/t/{careless.token}").text
+    project_changes.change(app, grant, task=replace(TASK, failed_checks_allowed=1))
+    assert closing_summary(app, careless.token).completion_code
+    assert sit(app, careless.token, take_over=True)
+
+
+def test_participants_are_told_the_time_limit_and_one_who_left_is_not_shown_as_finished(
+    sqlite_app, monkeypatch
+):
+    app, grant = sqlite_app, study(sqlite_app)
+    leaver = enrol(app, grant, "leaver")
+    assert "do nothing for 30 minutes" in anonymous_client(app).get(f"/t/{leaver.token}").text
+
+
+def test_a_study_is_copied_for_another_crowd(sqlite_app):
+    settings = f"/projects/{study(sqlite_app).project.id}/settings"
+    manager = User(sqlite_app).client()
+    copied = submit(manager, f"{settings}/copy", settings, name="Again", open_places="3").text
+    assert (copied.count(">Open place<"), "/join/" in copied) == (3, True)
+    assert submit(manager, f"{settings}/copy", settings, name="For nobody").status_code == 422
 
 
 def test_ids_and_codes_are_exported_pseudonymised_and_erased(sqlite_app):

@@ -16,7 +16,7 @@ from postedit.services.editor.editing import unanswered_questions
 from postedit.services.editor.links import Link, Progress, follow, progress_of
 from postedit.services.qa.editor import hidden_checks
 from postedit.services.results.totals import Group, added, group, sums_of
-from postedit.services.studies.completion import outcome_of
+from postedit.services.studies.completion import is_shut_out, outcome_of
 from postedit.storage.editor import editing, logs
 
 _OWN_MEASURES = [
@@ -43,6 +43,12 @@ class ClosingSummary:
     completion_link: str
     """Likewise."""
     failed_checks: bool
+    """They have finished, get no code because of the checks, and cannot go back."""
+
+
+def may_edit(app: AppContext, link: Link) -> bool:
+    with app.db.read() as tx:
+        return link.is_open and not is_shut_out(tx, link.project, link.assignment)
 
 
 def closing_summary(app: AppContext, token: str) -> ClosingSummary:
@@ -65,7 +71,7 @@ def closing_summary(app: AppContext, token: str) -> ClosingSummary:
             editing.own_flags(tx, link.assignment, with_qa=not any(map(hidden_checks, link.tasks))),
             code,
             code and completion_link(task.completion_address, code, person.participant_id),
-            not outcome.attentive,
+            is_shut_out(tx, link.project, person),
         )
 
 

@@ -1,17 +1,19 @@
 """Who has earned a completion code."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from postedit.core.crowds import attention
 from postedit.core.exports.tables import Cell, Column, Table
 from postedit.services.accounts.access import Grant
 from postedit.services.app_context import AppContext
-from postedit.services.results.dashboard import done_by
+from postedit.services.results.dashboard import Completion
 from postedit.storage.database import Transaction
-from postedit.storage.editor import editing
 from postedit.storage.models.projects import Project
 from postedit.storage.models.work import Assignment
 from postedit.storage.projects import assignments
+from postedit.storage.results import overview
 from postedit.storage.studies import crowds
 
 COLUMNS = (
@@ -44,26 +46,45 @@ class ParticipantResult:
 
 
 def outcome_of(tx: Transaction, project: Project, person: Assignment) -> ParticipantResult:
-    task, done, passed = project.task, done_by(tx, person), []
+    return _outcomes(tx, project, [person])[0]
+
+
+def _outcomes(tx: Transaction, project: Project, people: Sequence[Assignment]) -> list[ParticipantResult]:
+    """In three queries, however many people there are."""
+    if not people:
+        return []
+    task, only = project.task, people[0].id if len(people) == 1 else None
+    done, passed = defaultdict[int, Completion](Completion), defaultdict[int, list[bool]](list)
+    for _, assignment_id, *counts in overview.progress(tx, [project.id], only):
+        done[assignment_id].count(*counts)
     if attention.LABEL in project.labels:
-        for row in crowds.uncounted_units(tx, project.id, person.id):
+        for row in crowds.uncounted_units(tx, project.id, only):
             rules = row.details and row.details.labels.get(attention.LABEL)
             if rules and row.status in ("confirmed", "skipped"):
                 right = attention.passes(rules, row.mt or "", row.text or "", row.answers or {})
-                passed.append(row.status == "confirmed" and right)
-    counts = editing.status_counts(tx, person)
-    owed = {question.id for question in task.questionnaire_before + task.questionnaire_after} - set(
-        person.answers
-    )
-    return ParticipantResult(
-        done.units_confirmed,
-        done.units,
-        passed.count(True),
-        passed.count(False),
-        not (counts.get("pending") or counts.get("open") or owed or person.released_at),
-        done.earns_completion_code,
-        passed.count(False) <= task.failed_checks_allowed,
-    )
+                passed[row.assignment_id].append(row.status == "confirmed" and right)
+    working = crowds.with_work_left(tx, project.id, only)
+    asked = {question.id for question in task.questionnaire_before + task.questionnaire_after}
+    return [
+        ParticipantResult(
+            done[one.id].units_confirmed,
+            done[one.id].units,
+            passed[one.id].count(True),
+            passed[one.id].count(False),
+            not (one.id in working or asked - set(one.answers) or one.released_at),
+            done[one.id].earns_completion_code,
+            passed[one.id].count(False) <= task.failed_checks_allowed,
+        )
+        for one in people
+    ]
+
+
+def is_shut_out(tx: Transaction, project: Project, person: Assignment) -> bool:
+    """Whether they are told that they failed the checks. They must not go back then, and look for the checks."""
+    if not (person.completion_code and attention.LABEL in project.labels):
+        return False
+    outcome = outcome_of(tx, project, person)
+    return outcome.finished and not outcome.attentive
 
 
 def participants(app: AppContext, grant: Grant) -> list[tuple[Assignment, ParticipantResult]]:
@@ -75,7 +96,7 @@ def participants(app: AppContext, grant: Grant) -> list[tuple[Assignment, Partic
         wanted = [
             one for one in people if one.completion_code or one.enrolled_at or (checked and not one.vacant)
         ]
-        return [(one, outcome_of(tx, project, one)) for one in wanted]
+        return list(zip(wanted, _outcomes(tx, project, wanted), strict=True))
 
 
 def with_participants(app: AppContext, grant: Grant, translators: Table) -> Table:

@@ -13,6 +13,8 @@ from postedit.storage.models.log import EventRow, Lease, VisitRow
 from postedit.storage.models.projects import Project
 from postedit.storage.models.work import Assignment, UnitRow
 
+_LEFT = UnitRow.status.in_(("pending", "open")) & ~UnitRow.reassigned
+
 
 def by_participant_id(tx: Transaction, project_id: int, participant_id: str) -> Assignment | None:
     same = func.lower(Assignment.participant_id) == participant_id.lower()
@@ -27,9 +29,7 @@ def enrolling(tx: Transaction) -> Sequence[Project]:
 
 def unfinished(tx: Transaction, project_id: int) -> Sequence[Assignment]:
     """The participants who have a link and a segment that is neither confirmed nor skipped."""
-    left = exists().where(
-        UnitRow.assignment_id == Assignment.id, UnitRow.status.in_(("pending", "open")), ~UnitRow.reassigned
-    )
+    left = exists().where(UnitRow.assignment_id == Assignment.id, _LEFT)
     query = select(Assignment).where(
         Assignment.project_id == project_id,
         Assignment.enrolled_at.is_not(None),
@@ -37,6 +37,14 @@ def unfinished(tx: Transaction, project_id: int) -> Sequence[Assignment]:
         left,
     )
     return tx.scalars(query.order_by(Assignment.number)).all()
+
+
+def with_work_left(tx: Transaction, project_id: int, assignment_id: int | None) -> set[int]:
+    """The ids of those who have a segment that is neither confirmed nor skipped: of one translator, or of all."""
+    query = select(UnitRow.assignment_id).where(UnitRow.project_id == project_id, _LEFT).distinct()
+    return set(
+        tx.scalars(query if assignment_id is None else query.where(UnitRow.assignment_id == assignment_id))
+    )
 
 
 def last_active(tx: Transaction, participant: Assignment) -> datetime | None:

@@ -21,7 +21,7 @@ def editor_page(request: Request, app: App, token: str) -> Response:
     except NotFoundError:
         # Not the usual error page: this one offers whatever work the browser still holds for the link.
         return page(request, "editor/gone.html", 404, token=token)
-    if not welcome.link.is_open:
+    if not own_work.may_edit(app, welcome.link):
         return closing_page(request, app, token)
     proposal = own_pay.proposal(app, welcome.link)
     return page(

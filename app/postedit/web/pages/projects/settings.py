@@ -120,7 +120,8 @@ def set_status(
 
 @router.post("/copy")
 def copy(request: Request, app: App, grant: Manageable, form: WholeForm) -> Response:
-    created = creation.copy(app, grant, setup.text(form, "name"), setup.translators(form))
+    places = setup.value(form, "open_places", int | None) or 0
+    created = creation.copy(app, grant, setup.text(form, "name"), setup.translators(form), places)
     return redirect(request, f"/projects/{created.project_id}/translators")
 
 
