@@ -94,7 +94,7 @@ def size_of(tx: Transaction, blob_id: int) -> int:
 @contextmanager
 def storing(db: Database, files: Iterable[File]) -> Iterator[list[StoredFile]]:
     """Stores the files in short steps, so enter it outside any transaction. Store rows that refer to them inside it."""
-    writer = _Writer(db.read, db.write)
+    writer = _Writer(db.read, db.write, db.give_way)
     try:
         stored = [file(db, one.name, *writer.add(one)) for one in files]
         writer.flush()
@@ -153,6 +153,7 @@ def _delete_left_chunks(db: Database) -> None:
     with db.read() as tx:
         left = tx.execute(select(*key).where(~exists().where(Blob.id == BlobChunk.blob_id))).all()
     for blob_id, number in left:
+        db.give_way()
         with db.write() as tx:
             tx.execute(delete(BlobChunk).where(BlobChunk.blob_id == blob_id, BlobChunk.number == number))
 
@@ -160,8 +161,9 @@ def _delete_left_chunks(db: Database) -> None:
 class _Writer:
     """Gathers rows until they fill a step, so that a thousand small files do not take a thousand commits."""
 
-    def __init__(self, read: _Begin, write: _Begin) -> None:
+    def __init__(self, read: _Begin, write: _Begin, give_way: Callable[[], None] = lambda: None) -> None:
         self._read, self._write, self._holder = read, write, _random_id()
+        self._give_way = give_way
         self._known: dict[str, int] = {}
         self._new: list[int] = []
         self._held: list[int] = []
@@ -188,6 +190,7 @@ class _Writer:
         for number, chunk in enumerate(_even(one.chunks())):
             if self._waiting_bytes + len(chunk) > CHUNK_BYTES:
                 self.flush()
+                self._give_way()
             self._chunks.append({"blob_id": blob_id, "number": number, "data": chunk})
             self._waiting_bytes += len(chunk)
             size += len(chunk)

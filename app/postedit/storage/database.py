@@ -30,7 +30,7 @@ from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 from sqlalchemy.orm import Session
 
 from postedit.core.errors import ConflictError, InputError, LimitError, UnavailableError
-from postedit.storage import bulk_rows
+from postedit.storage import bulk_rows, typing_first
 from postedit.storage.checkpoints import Checkpoints
 from postedit.storage.models.base import Base
 from postedit.storage.write_lock import WriteLock
@@ -92,14 +92,24 @@ class Database:
             yield session
 
     @contextmanager
-    def write(self, *, reshaping: bool = False, urgent: bool = False) -> Iterator[Transaction]:
+    def write(
+        self, *, reshaping: bool = False, urgent: bool = False, behind: bool = False
+    ) -> Iterator[Transaction]:
         """All or nothing, and on disk when the block ends. On SQLite it holds up other writers: be brief.
 
-        `urgent` is for typing, which goes before all other writers.
+        `urgent` is for typing, which goes before all other writers. If it is also `behind`, others `give_way`.
         """
         writer = self._writer.execution_options(reshaping=True) if reshaping else self._writer
         with self._session(writer) as tx, self._transaction(tx, urgent=urgent):
+            if behind and not self.is_sqlite:
+                typing_first.say_behind(tx.connection())
             yield tx
+
+    def give_way(self) -> None:
+        """Between the parts of large work, with no lock held. On SQLite, the write lock already does this."""
+        if not self.is_sqlite:
+            with _own_errors():
+                typing_first.give_way(self.engine)
 
     @contextmanager
     def write_in_steps(self, each_step: Callable[[Transaction], None] | None = None) -> Iterator[Transaction]:
@@ -112,6 +122,8 @@ class Database:
 
             def next_step() -> None:
                 step.close()
+                if "step_ends" in tx.info:
+                    self.give_way()
                 step.enter_context(self._transaction(tx))
                 tx.info["step_ends"] = time.monotonic() + STEP_SECONDS
                 if each_step:

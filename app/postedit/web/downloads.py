@@ -1,6 +1,7 @@
 """Files as responses."""
 
 import re
+import time
 from collections.abc import Iterable, Iterator
 from typing import Any
 from urllib.parse import quote
@@ -13,6 +14,7 @@ BINARY: dict[int | str, dict[str, Any]] = {
     200: {"content": {"application/octet-stream": {}}, "description": "The file."}
 }
 """For the `responses` of an API route that gives a file."""
+_PIECE_SECONDS = 0.05
 
 
 def download(name: str, chunks: Iterable[bytes]) -> Response:
@@ -30,12 +32,15 @@ def download_file(file: File) -> Response:
 
 
 def _joined(chunks: Iterable[bytes]) -> Iterator[bytes]:
-    """Into megabytes, since each piece is fetched from another thread, which is slow in a busy process."""
-    piece = bytearray()
+    """Into megabytes, since each piece is fetched from another thread, which is slow in a busy process.
+
+    A piece that is slow to make ends sooner, because only between pieces can a download give way to typing.
+    """
+    piece, due = bytearray(), time.monotonic() + _PIECE_SECONDS
     for chunk in chunks:
-        if piece and len(piece) + len(chunk) > 2**20:
+        if time.monotonic() > due or (piece and len(piece) + len(chunk) > 2**20):
             yield bytes(piece)
-            piece.clear()
+            piece, due = bytearray(), time.monotonic() + _PIECE_SECONDS
         if len(chunk) > 2**20:
             yield chunk
         else:

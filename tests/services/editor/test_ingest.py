@@ -10,7 +10,9 @@ from postedit.core.errors import InputError, NotFoundError
 from postedit.core.projects.segments import File
 from postedit.core.projects.task import Task
 from postedit.services.editor import ingest
+from postedit.services.results import unit_measures
 from postedit.storage.editor import logs
+from postedit.storage.models.measures import MeasureRow
 from tests.support.sessions import Work
 
 
@@ -86,18 +88,53 @@ def test_only_the_unit_opened_last_is_open(app):
     assert work.statuses() == ["pending", "pending", "open"]
 
 
-def test_every_batch_raises_the_revision_and_a_confirm_gets_measured(app):
+def test_typing_in_a_stale_open_unit_leaves_its_row_alone_and_a_confirm_gets_measured(app):
     work = Work(app)
     tab = work.sit()
-    visit = tab.visit(1, "a", "b")
+    visit = tab.visit(1, "a", "bc")
     revisions = []
     for event in visit.events:
         tab.send(replace(visit, events=[event]))
         revisions.append(work.stored()[0][0].revision)
     app.queue.drain()
 
-    assert revisions == sorted(set(revisions))
-    assert work.stored()[0][0].measured_revision == revisions[-1]
+    assert revisions == [2, 2, 2, 2, 2, 3]
+    assert work.stored()[0][0].measured_revision == 3
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_unit_that_is_not_stale_has_the_measures_of_all_its_keys(app, monkeypatch, seed):
+    """Keys arrive, and other measuring starts and ends, between the loading of a log and the storing."""
+    work, rng, derive = Work(app), random.Random(seed), unit_measures._derive
+    tab = work.sit()
+    visit = tab.visit(1, "a", "x" * 60, close=None)
+    unsent, checked = list(visit.events), []
+
+    def act(depth):
+        if rng.random() < 0.5 or depth > 2:
+            some, unsent[:] = unsent[:2], unsent[2:]
+            tab.send(replace(visit, events=some))
+        else:
+
+            def interrupted(*arguments):
+                for _ in range(rng.randint(0, 2)):
+                    act(depth + 1)
+                return derive(*arguments)
+
+            with monkeypatch.context() as patch:
+                patch.setattr(unit_measures, "_derive", interrupted)
+                unit_measures.bring_up_to_date(app, work.grant.project.id)
+        row = work.stored()[0][0]
+        if row.revision == row.measured_revision:
+            with app.db.read() as tx:
+                checked.append(
+                    (tx.get_one(MeasureRow, row.id).values.get("keystrokes", 0), len(work.keys(1)))
+                )
+
+    while unsent:
+        act(0)
+    assert len(checked) > 5
+    assert [(measured, typed) for measured, typed in checked if measured != typed] == []
 
 
 def test_a_forbidden_revisit_is_kept_and_changes_nothing_but_the_rating_may_follow(app):

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections import deque
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from postedit.core.errors import UnavailableError
 from postedit.services.app_context import AppContext
@@ -13,9 +14,18 @@ from postedit.services.editor.pace import Pace
 GROUP_WEIGHT = 4000
 """In events. It bounds how long other writers wait."""
 _BATCH_WEIGHT = 10
-_PILING_UP = 100
+_BEHIND_SECONDS = 0.06
+"""Typing is behind when a batch has waited this long for its group to begin."""
+_CALM_SECONDS = 0.2
+_LONGEST_PAUSE_SECONDS = 1
 _FAILURE_LASTS_SECONDS = 60
 _COMMIT_EVERY_SECONDS = 0.04
+
+
+class _Waiting(NamedTuple):
+    delivery: IncomingBatch
+    future: asyncio.Future[Receipt | Exception]
+    since: float
 
 
 class GroupCommit:
@@ -23,10 +33,10 @@ class GroupCommit:
 
     def __init__(self, app: AppContext) -> None:
         self._app = app
-        self._waiting: deque[tuple[IncomingBatch, asyncio.Future[Receipt | Exception]]] = deque()
+        self._waiting: deque[_Waiting] = deque()
         self._weight = 0
         self._writers: list[asyncio.Task[None]] = []
-        self._last_began = 0.0
+        self._last_began = self._calm_at = 0.0
         self._pace = Pace()
         self._last_leases: deque[set[str]] = deque(maxlen=2)
         self.events = self.groups = 0
@@ -45,7 +55,7 @@ class GroupCommit:
     async def submit(self, delivery: IncomingBatch) -> Receipt:
         """Returns once the batch is on disk."""
         future: asyncio.Future[Receipt | Exception] = asyncio.get_running_loop().create_future()
-        self._waiting.append((delivery, future))
+        self._waiting.append(_Waiting(delivery, future, time.monotonic()))
         self._weight += _BATCH_WEIGHT + delivery.batch.size
         self._writers = [writer for writer in self._writers if not writer.done()]
         # In a flood, PostgreSQL can insert one group while Python prepares another.
@@ -58,9 +68,10 @@ class GroupCommit:
         return outcome
 
     async def caught_up(self) -> None:
-        """Where batches are piling up, waits until those have been written."""
-        if len(self._waiting) >= _PILING_UP:
-            await asyncio.wait([self._waiting[-1][1]], timeout=1)
+        """Where typing is behind, waits for a while."""
+        deadline = time.monotonic() + _LONGEST_PAUSE_SECONDS
+        while (pause := min(self._calm_at, deadline) - time.monotonic()) > 0:
+            await asyncio.sleep(pause)
 
     async def _write(self) -> None:
         while self._waiting:
@@ -68,18 +79,20 @@ class GroupCommit:
             group, weight = [], 0
             while self._waiting and weight < GROUP_WEIGHT:
                 group.append(self._waiting.popleft())
-                weight += _BATCH_WEIGHT + group[-1][0].batch.size
+                weight += _BATCH_WEIGHT + group[-1].delivery.batch.size
             if not group:
                 return
             self._weight -= weight
-            leases = {delivery.batch.lease for delivery, _ in group}
-            deliveries = [delivery for delivery, _ in group]
-            outcomes = await asyncio.to_thread(self._store, deliveries, self._pace.after(leases))
+            deliveries = [one.delivery for one in group]
+            leases = {delivery.batch.lease for delivery in deliveries}
+            if behind := time.monotonic() > group[0].since + _BEHIND_SECONDS:
+                self._calm_at = time.monotonic() + _CALM_SECONDS
+            outcomes = await asyncio.to_thread(self._store, deliveries, self._pace.after(leases), behind)
             self.groups += 1
             self._last_leases.append(leases)
-            for (_, future), outcome in zip(group, outcomes, strict=True):
-                if not future.cancelled():
-                    future.set_result(outcome)
+            for one, outcome in zip(group, outcomes, strict=True):
+                if not one.future.cancelled():
+                    one.future.set_result(outcome)
 
     async def _gather(self) -> None:
         """Under a steady load, a writer that never rested would spend a whole core on tiny groups.
@@ -91,14 +104,16 @@ class GroupCommit:
         if (
             rest > 0
             and self._weight < GROUP_WEIGHT
-            and lately.isdisjoint(delivery.batch.lease for delivery, _ in self._waiting)
+            and lately.isdisjoint(one.delivery.batch.lease for one in self._waiting)
         ):
             await asyncio.sleep(rest)
         self._last_began = time.monotonic()
 
-    def _store(self, deliveries: Sequence[IncomingBatch], pace_ms: int) -> Sequence[Receipt | Exception]:
+    def _store(
+        self, deliveries: Sequence[IncomingBatch], pace_ms: int, behind: bool
+    ) -> Sequence[Receipt | Exception]:
         try:
-            receipts, self._failure = store(self._app, deliveries, pace_ms), None
+            receipts, self._failure = store(self._app, deliveries, pace_ms, behind=behind), None
             return receipts
         except UnavailableError as error:
             self._failure = time.monotonic(), str(error)
@@ -108,4 +123,5 @@ class GroupCommit:
                 return [error]
         # Something in one batch broke the transaction: halve until it stands alone.
         middle = len(deliveries) // 2
-        return [*self._store(deliveries[:middle], pace_ms), *self._store(deliveries[middle:], pace_ms)]
+        halves = deliveries[:middle], deliveries[middle:]
+        return [outcome for half in halves for outcome in self._store(half, pace_ms, behind)]

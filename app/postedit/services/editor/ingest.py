@@ -47,11 +47,11 @@ class Receipt:
 
 
 def store(
-    app: AppContext, deliveries: Sequence[IncomingBatch], pace_ms: int = USUAL_MS
+    app: AppContext, deliveries: Sequence[IncomingBatch], pace_ms: int = USUAL_MS, *, behind: bool = False
 ) -> list[Receipt | PosteditError]:
     """One transaction for all. A batch that cannot be placed gets its error, and holds up no other."""
     outcomes: list[Receipt | PosteditError] = []
-    with app.db.write(urgent=True) as tx, by_indexes(tx):
+    with app.db.write(urgent=True, behind=behind) as tx, by_indexes(tx):
         group = _Group(tx, [delivery.batch for delivery in deliveries], pace_ms)
         for delivery in deliveries:
             hold = group.holds.get(delivery.batch.lease)
@@ -114,6 +114,7 @@ class _Group:
         self.events: list[tuple[int, Sequence[SentEvent]]] = []
         self.pending: dict[int, _PendingUnits] = {}
         self.revised: set[int] = set()
+        self.typed: set[int] = set()
         self.closed: set[int] = set()
         self.overtaken: set[int] = set()
         self.told_of_late_work: set[int] = set()
@@ -147,12 +148,13 @@ class _Group:
                     hold.assignment_id, _PendingUnits(hold.project_id)
                 ).first_visit
                 first[target.unit_id] = min(visit, first.get(target.unit_id, visit))
+                self.revised.add(target.unit_id)
             if not holder or hold.change_count:
                 self.may_overlap.setdefault(hold.assignment_id, set()).add(visit)
             if "close" in kinds:
                 self.closed.add(visit)
             self.events.append((visit, sent.events))
-            self.revised.add(target.unit_id)
+            self.typed.add(target.unit_id)
             self.worth_measuring |= bool(kinds & _WORTH_MEASURING) or not holder
             reassigned |= target.reassigned
         if batch.release:
@@ -173,10 +175,11 @@ class _Group:
             self.revised.update(span.unit_id for span in overlaps.overlapping(tx, assignment_id, visits))
         latest = ingest.latest_visits(tx, self.pending.keys())
         unsettled = self._unsettled(latest)
-        ingest.lock_units(tx, self.revised | unsettled)
+        ingest.lock_units(tx, self.revised | self.typed | unsettled)
         if unsettled:
             self._settle(unsettled, latest)
         ingest.revise(tx, self.revised)
+        ingest.revise_typed(tx, self.typed - self.revised)
         ingest.count_late_batch(tx, self.told_of_late_work)
         ingest.release(tx, self.released)
         ingest.note_seen(tx, self.seen, self.at)
@@ -211,18 +214,14 @@ class _Group:
     def _unsettled(self, latest: Mapping[int, int]) -> set[int]:
         """The units with new milestones, and those that were open or may now be."""
         unit_ids = {target.unit_id for target in ingest.units_of_visits(self.tx, latest.values()).values()}
-        by_project: dict[int, list[int]] = {}
-        for assignment_id, pending in self.pending.items():
-            unit_ids.update(pending.first_visit)
-            by_project.setdefault(pending.project_id, []).append(assignment_id)
-        for project_id, assignment_ids in by_project.items():
-            unit_ids.update(ingest.open_units(self.tx, project_id, assignment_ids))
-        return unit_ids
+        unit_ids.update(unit_id for pending in self.pending.values() for unit_id in pending.first_visit)
+        project_ids = {pending.project_id for pending in self.pending.values()}
+        return unit_ids.union(ingest.open_units(self.tx, project_ids, self.pending.keys()))
 
     def _settle(self, unit_ids: set[int], latest: Mapping[int, int]) -> None:
         tx = self.tx
         judge_from = {unit: visit for t in self.pending.values() for unit, visit in t.first_visit.items()}
-        projects = {own: tx.get_one(Project, own) for own in {t.project_id for t in self.pending.values()}}
+        projects = ingest.projects(tx, {pending.project_id for pending in self.pending.values()})
         visits = ingest.milestones(tx, unit_ids)
         refused: set[int] = set()
         with_late_work: set[int] = set()

@@ -86,7 +86,8 @@ def findings(app: AppContext, grant: Grant, unit_id: int) -> Findings:
 
 def start_finding(app: AppContext, grant: Grant, unit_id: int) -> Job:
     with app.db.read() as tx:
-        state = unit_id, _own(tx, grant, unit_id).revision, grant.project.signature
+        revision = _own(tx, grant, unit_id).revision
+        state = unit_id, revision, log_parts.event_counts(tx, [unit_id])[unit_id], grant.project.signature
     return lifecycle.start_once(app, grant, JOB, "Finding the pauses in a long log", state)
 
 

@@ -132,6 +132,8 @@ def warm_up() -> None:
 
 
 def _measure(app: AppContext, project_id: int, unit_ids: Sequence[int]) -> None:
+    if len(unit_ids) > BATCH // 2:
+        app.db.give_way()
     with app.db.read() as tx:
         project = project_rows.get(tx, project_id)
         loaded = logs.load_units(tx, measures.still_stale(tx, unit_ids))
@@ -142,8 +144,14 @@ def _measure(app: AppContext, project_id: int, unit_ids: Sequence[int]) -> None:
         derived = _derive(project, loaded)
     except Exception:
         derived = [_derive_alone(project, row, unit) for row, unit in loaded]
+    open_logs = {
+        row.id: sum(len(visit.events) for visit in unit.visits)
+        for row, unit in loaded
+        if row.status == "open"
+    }
     with app.db.write() as tx:
         measures.store(tx, project_id, signature(project.options, project.rating_rule), derived)
+        measures.outdate_grown(tx, open_logs)
         write_back.write(tx, project, [row.id for row, _ in loaded if row.text is not None])
         # In one transaction, so that a unit stays stale until the review steps have heard of it.
         dealt = dealing.follow_units(tx, project, [row for row, _ in loaded])

@@ -13,6 +13,7 @@ from sqlalchemy import Select, Text, cast, func, select
 from postedit.core.log.batches import SentEvent
 from postedit.core.log.events import Event
 from postedit.storage.database import Transaction
+from postedit.storage.key_lists import among
 from postedit.storage.models.base import storable
 from postedit.storage.models.log import EventRow
 
@@ -63,7 +64,7 @@ def of_visits(tx: Transaction, visit_ids: Select[*tuple[Any, ...]]) -> dict[int,
         if connection.dialect.name == "sqlite"
         else func.json_agg(func.json_build_array(*_FIELDS))
     )
-    query = select(EventRow.visit_id, cast(packed, Text)).where(EventRow.visit_id.in_(visit_ids))
+    query = select(EventRow.visit_id, cast(packed, Text)).where(among(EventRow.visit_id, visit_ids))
     return {
         visit: sorted(_decode(own)) for visit, own in connection.execute(query.group_by(EventRow.visit_id))
     }

@@ -6,20 +6,19 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-import msgspec
-from sqlalchemy import Row, Select, Text, bindparam, cast, func, or_, select, update
-from sqlalchemy.ext.compiler import compiles
-from sqlalchemy.sql.functions import GenericFunction
+from sqlalchemy import Row, Select, bindparam, func, or_, select, update
 
 from postedit.core.log.batches import VISITS_PER_LEASE
 from postedit.core.log.events import AIDS, Event
 from postedit.core.log.unit_state import STATE_EVENT_KINDS, StateEvents
 from postedit.storage.database import Transaction, insert_many
+from postedit.storage.key_lists import among_listed, listed
 from postedit.storage.models.log import EventRow, Lease, VisitRow
 from postedit.storage.models.projects import Project
 from postedit.storage.models.work import Assignment, UnitRow
 
-_SEEN_EVERY = timedelta(seconds=5)
+_SEEN_EVERY = timedelta(seconds=15)
+"""Each change leaves a version of the row, which PostgreSQL must step over for as long as a backup runs."""
 
 
 class LeaseState(NamedTuple):
@@ -41,23 +40,6 @@ class TargetUnit(NamedTuple):
     reassigned: bool
 
 
-class _Elements(GenericFunction[str]):
-    name = "json_each"
-    inherit_cache = True
-    _register = False
-
-
-@compiles(_Elements, "postgresql")
-def _elements_in_postgresql(element: _Elements, compiler: Any, **options: Any) -> str:
-    return f"json_array_elements_text({compiler.process(element.clauses, **options)}::json)"
-
-
-def _among(column: Any) -> Any:
-    """The keys come as one JSON list, so that a statement is prepared once, whatever their number."""
-    keys = _Elements(bindparam("ids", type_=Text)).table_valued("value")
-    return column.in_(select(cast(keys.c.value, column.type)))
-
-
 _HOLDS = (
     select(
         Lease.key,
@@ -73,50 +55,48 @@ _HOLDS = (
     .select_from(Lease)
     .join(Assignment, Assignment.id == Lease.assignment_id)
     .join(Project, Project.id == Assignment.project_id)
-    .where(_among(Lease.key))
+    .where(among_listed(Lease.key))
     .order_by(Assignment.id)
     .with_for_update(of=Assignment, key_share=True)
 )
-_VISITED = select(VisitRow.id, UnitRow.id, UnitRow.reassigned).join(UnitRow).where(_among(VisitRow.id))
+_VISITED = select(VisitRow.id, UnitRow.id, UnitRow.reassigned).join(UnitRow).where(among_listed(VisitRow.id))
 _PLACED = select(UnitRow.position, UnitRow.id, UnitRow.reassigned).where(
-    UnitRow.assignment_id == bindparam("assignment"), _among(UnitRow.position)
+    UnitRow.assignment_id == bindparam("assignment"), among_listed(UnitRow.position)
 )
 _LOCK_UNITS = (
-    select(UnitRow.id).where(_among(UnitRow.id)).order_by(UnitRow.id).with_for_update(key_share=True)
+    select(UnitRow.id).where(among_listed(UnitRow.id)).order_by(UnitRow.id).with_for_update(key_share=True)
 )
-_REVISE = update(UnitRow).where(_among(UnitRow.id)).values(revision=UnitRow.revision + 1)
-_UNITS = select(UnitRow).where(_among(UnitRow.id))
-_CLOSE = update(VisitRow).where(_among(VisitRow.id)).values(closed=True)
+_REVISE = update(UnitRow).where(among_listed(UnitRow.id)).values(revision=UnitRow.revision + 1)
+_REVISE_TYPED = _REVISE.where(or_(UnitRow.status != "open", UnitRow.revision == UnitRow.measured_revision))
+_UNITS = select(UnitRow).where(among_listed(UnitRow.id))
+_PROJECTS = select(Project).where(among_listed(Project.id))
+_CLOSE = update(VisitRow).where(among_listed(VisitRow.id)).values(closed=True)
 _JUDGE = (
     update(VisitRow)
-    .where(_among(VisitRow.id), VisitRow.standing != "refused")
+    .where(among_listed(VisitRow.id), VisitRow.standing != "refused")
     .values(standing=bindparam("judged"))
 )
-_RELEASE = update(Lease).where(_among(Lease.id)).values(released=True)
-_COUNT_LATE = update(Lease).where(_among(Lease.id)).values(change_count=Lease.change_count + 1)
+_RELEASE = update(Lease).where(among_listed(Lease.id)).values(released=True)
+_COUNT_LATE = update(Lease).where(among_listed(Lease.id)).values(change_count=Lease.change_count + 1)
 _SEEN = (
     update(Assignment)
     .where(
-        _among(Assignment.id),
+        among_listed(Assignment.id),
         or_(Assignment.last_seen_at.is_(None), Assignment.last_seen_at < bindparam("before")),
     )
     .values(last_seen_at=bindparam("at"))
 )
 
 
-def _listed(ids: Iterable[Any]) -> dict[str, str]:
-    return {"ids": msgspec.json.encode(sorted(ids)).decode()}
-
-
 def _rows(
     tx: Transaction, query: Select[*tuple[Any, ...]], ids: Collection[Any], **more: Any
 ) -> Sequence[Row[*tuple[Any, ...]]]:
-    return tx.connection().execute(query, _listed(ids) | more).all() if ids else ()
+    return tx.connection().execute(query, {"ids": listed(ids), **more}).all() if ids else ()
 
 
 def _change(tx: Transaction, statement: Any, ids: Collection[int], **more: Any) -> None:
     if ids:
-        tx.connection().execute(statement, _listed(ids) | more)
+        tx.connection().execute(statement, {"ids": listed(ids), **more})
 
 
 def lease_states(tx: Transaction, keys: Collection[str]) -> dict[str, LeaseState]:
@@ -151,6 +131,11 @@ def lock_units(tx: Transaction, unit_ids: Collection[int]) -> None:
 
 def revise(tx: Transaction, unit_ids: Collection[int]) -> None:
     _change(tx, _REVISE, unit_ids)
+
+
+def revise_typed(tx: Transaction, unit_ids: Collection[int]) -> None:
+    """An open unit that is stale already is left as it is: `measures.outdate_grown` notices its new events."""
+    _change(tx, _REVISE_TYPED, unit_ids)
 
 
 def note_seen(tx: Transaction, assignment_ids: Collection[int], at: datetime) -> None:
@@ -188,11 +173,13 @@ _LAST_OF_LEASE = (
 )
 _LATEST = (
     select(Lease.assignment_id, func.max(_LAST_OF_LEASE))
-    .where(_among(Lease.assignment_id))
+    .where(among_listed(Lease.assignment_id))
     .group_by(Lease.assignment_id)
 )
 _OPEN = select(UnitRow.id).where(
-    UnitRow.project_id == bindparam("project"), _among(UnitRow.assignment_id), UnitRow.status == "open"
+    among_listed(UnitRow.project_id, "projects"),
+    among_listed(UnitRow.assignment_id),
+    UnitRow.status == "open",
 )
 _MILESTONES = (
     select(
@@ -206,7 +193,7 @@ _MILESTONES = (
             | (~VisitRow.closed & EventRow.kind.in_(("edit", "text")))
         ),
     )
-    .where(_among(VisitRow.unit_id))
+    .where(among_listed(VisitRow.unit_id))
     .order_by(VisitRow.unit_id, VisitRow.id, EventRow.seq)
 )
 
@@ -216,12 +203,16 @@ def latest_visits(tx: Transaction, assignment_ids: Collection[int]) -> dict[int,
     return {assignment: visit for assignment, visit in _rows(tx, _LATEST, assignment_ids) if visit}
 
 
-def open_units(tx: Transaction, project_id: int, assignment_ids: Collection[int]) -> list[int]:
-    return [row[0] for row in _rows(tx, _OPEN, assignment_ids, project=project_id)]
+def open_units(tx: Transaction, project_ids: Collection[int], assignment_ids: Collection[int]) -> list[int]:
+    return [row[0] for row in _rows(tx, _OPEN, assignment_ids, projects=listed(project_ids))]
+
+
+def projects(tx: Transaction, project_ids: Collection[int]) -> dict[int, Project]:
+    return {project.id: project for project in tx.scalars(_PROJECTS, {"ids": listed(project_ids)})}
 
 
 def unit_rows(tx: Transaction, unit_ids: Collection[int]) -> Sequence[UnitRow]:
-    return tx.scalars(_UNITS, _listed(unit_ids)).all()
+    return tx.scalars(_UNITS, {"ids": listed(unit_ids)}).all()
 
 
 def milestones(tx: Transaction, unit_ids: Collection[int]) -> dict[int, list[StateEvents]]:

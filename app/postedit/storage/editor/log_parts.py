@@ -1,21 +1,35 @@
 """A unit's log a part at a time, for one that is too long to load at once."""
 
+from collections import Counter
+from collections.abc import Collection
+
 from sqlalchemy import Select, func, select
 
 from postedit.core.log.events import Event
 from postedit.storage.database import Transaction
+from postedit.storage.key_lists import among
 from postedit.storage.models.log import EventRow, VisitRow
 
 _FIELDS = [getattr(EventRow, name) for name in Event._fields]
+_COUNTS = VisitRow.standing != "refused"
 
 
 def _visits(unit_id: int) -> Select[int]:
-    return select(VisitRow.id).where(VisitRow.unit_id == unit_id, VisitRow.standing != "refused")
+    return select(VisitRow.id).where(VisitRow.unit_id == unit_id, _COUNTS)
+
+
+def event_counts(tx: Transaction, unit_ids: Collection[int]) -> Counter[int]:
+    own = select(func.count()).where(EventRow.visit_id == VisitRow.id).scalar_subquery()
+    query = select(VisitRow.unit_id, own).where(VisitRow.unit_id.in_(unit_ids), _COUNTS)
+    counts = Counter[int]()
+    for unit_id, count in tx.execute(query) if unit_ids else ():
+        counts[unit_id] += count
+    return counts
 
 
 def length_ms(tx: Transaction, unit_id: int) -> int:
     """Of all its visits, one after another."""
-    ends = select(func.max(EventRow.ms)).where(EventRow.visit_id.in_(_visits(unit_id)))
+    ends = select(func.max(EventRow.ms)).where(among(EventRow.visit_id, _visits(unit_id)))
     return sum(tx.scalars(ends.group_by(EventRow.visit_id)))
 
 

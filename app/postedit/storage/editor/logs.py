@@ -9,7 +9,7 @@ from postedit.core.log.events import Visit
 from postedit.core.log.intervals import Stretches
 from postedit.core.log.revisits import latest_text
 from postedit.core.projects.units import Unit
-from postedit.storage.database import Transaction, by_indexes
+from postedit.storage.database import Transaction
 from postedit.storage.editor import event_rows, overlaps
 from postedit.storage.joins import same_draft, segment_of
 from postedit.storage.models.log import EventRow, ImportedVisit, Lease, VisitRow
@@ -92,8 +92,7 @@ def as_unit(
 def load_visits(tx: Transaction, unit_ids: Sequence[int], *, refused: bool = False) -> dict[int, list[Visit]]:
     """Each unit's visits in the order of opening; the refused ones only on request."""
     wanted = [VisitRow.unit_id.in_(unit_ids), *([] if refused else [VisitRow.standing != "refused"])]
-    with by_indexes(tx):
-        events = event_rows.of_visits(tx, select(VisitRow.id).where(*wanted))
+    events = event_rows.of_visits(tx, select(VisitRow.id).where(*wanted))
     visits: dict[int, list[Visit]] = {}
     for visit_id, unit_id, opened_at, imported, browser in tx.connection().execute(
         select(VisitRow.id, VisitRow.unit_id, VisitRow.opened_at, VisitRow.imported, Lease.browser)

@@ -25,6 +25,8 @@ from postedit.storage.review.items import with_steps
 from postedit.storage.schema import all_tables
 
 ABANDONED_AFTER = timedelta(minutes=5)
+_RENEW_EVERY = timedelta(seconds=30)
+"""During a backup, PostgreSQL keeps each version of the project's row, and reads them all for each new unit."""
 SECONDS_TO_WAIT = 1
 """For how long a caller deletes. The worker's sweep does the rest."""
 _VISITS_AT_ONCE = 20
@@ -45,10 +47,14 @@ def write(db: Database) -> Iterator[Transaction]:
 
     def renew(tx: Transaction) -> None:
         stored[:] = [project.id for project in added]
-        alive = update(Project).where(Project.id.in_(stored), Project.expires_at.is_not(None))
-        alive = alive.values(expires_at=now() + ABANDONED_AFTER)
-        if stored and tx.connection().execute(alive).rowcount < len(stored):
+        if not stored:
+            return
+        alive = select(Project.expires_at).where(Project.id.in_(stored)).with_for_update(key_share=True)
+        ends = [end for end in tx.connection().scalars(alive) if end]
+        if len(ends) < len(stored):
             raise UnavailableError("storing the project was interrupted for too long; try again")
+        if min(ends) < (end := now() + ABANDONED_AFTER) - _RENEW_EVERY:
+            tx.connection().execute(update(Project).where(Project.id.in_(stored)).values(expires_at=end))
 
     try:
         with db.write_in_steps(renew) as tx:

@@ -26,6 +26,7 @@ from postedit.core.exports.tables import Cell
 from postedit.core.measures import MEASURES, ON_DASHBOARD
 from postedit.core.projects.flags import QA_ISSUE
 from postedit.storage.database import Transaction, insert_many
+from postedit.storage.editor import log_parts
 from postedit.storage.editor.logs import WORKED_ON
 from postedit.storage.models.measures import PARTS, FlagRow, MeasureRow, TotalRow
 from postedit.storage.models.projects import HIDDEN, Project
@@ -163,6 +164,15 @@ def store(tx: Transaction, project_id: int, signature: str, derived: Sequence[Un
     revision = case({one.unit.id: one.unit.revision for one in derived}, value=UnitRow.id)
     done = update(UnitRow).where(UnitRow.id.in_([one.unit.id for one in derived]))
     tx.connection().execute(done.values(claimed_at=None, measured_revision=revision))
+
+
+def outdate_grown(tx: Transaction, event_counts: Mapping[int, int]) -> None:
+    """After `store`, which locks the units. Open units stay stale if they have more events than were measured."""
+    stored = log_parts.event_counts(tx, event_counts.keys())
+    if grown := [unit for unit, count in event_counts.items() if stored[unit] != count]:
+        tx.connection().execute(
+            update(UnitRow).where(UnitRow.id.in_(grown)).values(revision=UnitRow.revision + 1)
+        )
 
 
 def _total_row(one: UnitMeasures) -> dict[str, Any]:
