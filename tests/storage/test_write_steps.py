@@ -4,11 +4,12 @@ import threading
 import time
 from contextlib import closing
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from sqlalchemy import func, select
 
-from postedit.storage import database
+from postedit.storage import database, typing_first
 from postedit.storage.database import Database, allow_commit, insert_many
 from postedit.storage.models.accounts import AuditEntry
 
@@ -89,3 +90,26 @@ def test_the_write_ahead_log_is_copied_into_the_database_file(sqlite_app):
         with sqlite_app.db.write() as tx:
             tx.scalar(select(func.count(AuditEntry.id)))
     assert file.stat().st_size > 5_000_000
+
+
+@pytest.mark.parametrize("app", ["postgresql"], indirect=True)
+@pytest.mark.parametrize("behind", [False, True])
+def test_on_postgresql_the_next_step_waits_only_while_typing_is_behind(app, monkeypatch, behind):
+    monkeypatch.setattr(typing_first, "CALM_MS", 60_000)
+    monkeypatch.setattr(typing_first, "LONGEST_WAIT_SECONDS", 60)
+    seen_while_waiting = []
+
+    def sleep(_seconds):
+        seen_while_waiting.append(actions(app.db))
+        if len(seen_while_waiting) == 2:
+            typing_first.CALM_MS = 0
+
+    monkeypatch.setattr(typing_first, "time", SimpleNamespace(monotonic=time.monotonic, sleep=sleep))
+    with app.db.write(urgent=True, behind=behind):
+        pass
+    with app.db.write_in_steps() as tx:
+        tx.add(entry("first"))
+        allow_commit(tx)
+        tx.add(entry("second"))
+    assert seen_while_waiting == ([["first"], ["first"]] if behind else [])
+    assert actions(app.db) == ["first", "second"]

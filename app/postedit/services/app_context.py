@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from postedit.queue.engine import Queue
 from postedit.services.settings import Settings, read_settings
-from postedit.storage import schema
+from postedit.storage import schema, typing_first
 from postedit.storage.database import Database
 
 
@@ -24,7 +24,8 @@ def open_app(settings: Settings | None = None) -> Iterator[AppContext]:
     db = Database(settings.database())
     try:
         schema.migrate(db)
-        with schema.alone(db):
+        with schema.alone(db) as tx:
+            typing_first.prepare(tx.connection())
             queue = Queue(db.engine.url)
         try:
             yield AppContext(settings, db, queue)

@@ -101,8 +101,8 @@ class Database:
         """
         writer = self._writer.execution_options(reshaping=True) if reshaping else self._writer
         with self._session(writer) as tx, self._transaction(tx, urgent=urgent):
-            if behind and not self.is_sqlite:
-                typing_first.say_behind(tx.connection())
+            if urgent and not self.is_sqlite:
+                typing_first.begin(tx.connection(), behind=behind)
             yield tx
 
     def give_way(self) -> None:

@@ -7,9 +7,10 @@ from collections.abc import Iterable
 from typing import Any
 
 import msgspec
-from sqlalchemy import Select, Text, bindparam, cast, select
+from sqlalchemy import ColumnElement, Select, Text, bindparam, cast, select
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.functions import FunctionElement
+from sqlalchemy.types import TypeEngine
 
 
 class _Among(FunctionElement[Any]):
@@ -42,9 +43,12 @@ def among(column: Any, keys: Select[*tuple[Any, ...]]) -> FunctionElement[Any]:
 
 
 def among_listed(column: Any, parameter: str = "ids") -> FunctionElement[Any]:
+    return among(column, select(listed_key(column.type, parameter)))
+
+
+def listed_key(kind: TypeEngine[Any], parameter: str = "ids") -> ColumnElement[Any]:
     """The parameter is one text from `listed`, so that a statement is prepared once for any number of keys."""
-    keys = _Elements(bindparam(parameter, type_=Text)).table_valued("value")
-    return among(column, select(cast(keys.c.value, column.type)))
+    return cast(_Elements(bindparam(parameter, type_=Text)).table_valued("value").c.value, kind)
 
 
 def listed(keys: Iterable[Any]) -> str:

@@ -1,34 +1,39 @@
 """PostgreSQL lets many write at once, so large work can take the processors and the disk from typing.
 
-A web process that is behind with batches says so with an advisory lock, and large work waits between its steps.
-The lock reaches every process and machine, and ends with the transaction that holds it.
+A web process that is behind with batches notes the time in a sequence, and large work waits between its steps.
+Unlike a row, a sequence changes at once for every process and machine, and leaves no old versions.
 """
 
 import time
 
-from sqlalchemy import Connection, Engine, case, false, func, select
+from sqlalchemy import Connection, Engine, text
 
-LONGEST_WAIT_SECONDS = 2.0
+CALM_MS = 400
+"""For how long after the last note typing counts as behind."""
+LONGEST_WAIT_SECONDS = 1.0
 """For one step, so that large work still moves on a server that is always behind."""
-_CALM_SECONDS = 0.15
-"""The lock is free for a moment between two groups of batches, also when they are behind."""
-_POLL_SECONDS = 0.03
-_KEY = 0x7479_7069_6E67
-_SAY = select(func.pg_try_advisory_xact_lock_shared(_KEY))
-_IS_FREE = select(case((func.pg_try_advisory_lock(_KEY), func.pg_advisory_unlock(_KEY)), else_=false()))
+_POLL_SECONDS = 0.1
+_NOW = "(extract(epoch FROM clock_timestamp()) * 1000)::bigint"
+_BY_INDEXES = "SELECT set_config('enable_hashjoin', 'off', true)"
+_SINCE = text(f"SELECT {_NOW} - last_value FROM typing_behind_at")
 
 
-def say_behind(connection: Connection) -> None:
-    connection.execute(_SAY)
+def prepare(connection: Connection) -> None:
+    """It holds no data, so it is no part of the schema or of a backup."""
+    if connection.dialect.name != "sqlite":
+        connection.exec_driver_sql("CREATE SEQUENCE IF NOT EXISTS typing_behind_at")
+
+
+def begin(connection: Connection, *, behind: bool) -> None:
+    """For a transaction that stores batches. It also does what `by_indexes` does, since each statement is a wait."""
+    connection.exec_driver_sql(
+        f"{_BY_INDEXES}, setval('typing_behind_at', {_NOW})" if behind else _BY_INDEXES
+    )
 
 
 def give_way(engine: Engine) -> None:
     """Returns at once unless typing is behind."""
-    calm_at, deadline = 0.0, time.monotonic() + LONGEST_WAIT_SECONDS
+    deadline = time.monotonic() + LONGEST_WAIT_SECONDS
     with engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
-        while True:
-            if not connection.scalar(_IS_FREE):
-                calm_at = time.monotonic() + _CALM_SECONDS
-            if time.monotonic() >= min(calm_at, deadline):
-                return
+        while 0 <= connection.scalar(_SINCE) < CALM_MS and time.monotonic() < deadline:
             time.sleep(_POLL_SECONDS)

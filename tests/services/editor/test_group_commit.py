@@ -1,5 +1,6 @@
 import asyncio
 
+import pytest
 from msgspec.structs import replace
 from sqlalchemy import event
 
@@ -7,6 +8,7 @@ from postedit.core.errors import UnavailableError
 from postedit.services.editor import pace
 from postedit.services.editor.group_commit import GroupCommit
 from postedit.services.editor.ingest import Receipt
+from postedit.services.editor.lateness import Lateness
 from tests.support.app import ROWS
 from tests.support.sessions import Work
 
@@ -59,13 +61,50 @@ def test_a_full_disk_acknowledges_nothing(sqlite_app):
 def test_a_crowd_is_asked_to_send_less_often_until_it_has_gone():
     moment = 0
     asked = pace.Pace(lambda: moment)
-    assert asked.after(map(str, range(2000))) == 1000
-    assert asked.after(map(str, range(8000))) == 4000
-    moment = 6
-    assert asked.after(["1"]) == 4000
+    assert asked.after(range(2000)) == 1000
+    assert asked.after(range(8000)) == 4000
     moment = 11
+    assert asked.after(["1"]) == 4000
+    moment = 21
     assert asked.after(["1"]) == 1000
-    assert asked.after(map(str, range(100_000))) == 5000
+    assert asked.after(range(100_000)) == 10_000
+
+
+def test_a_server_that_is_late_asks_for_a_quarter_more_each_second_and_recovers():
+    moment = 0
+    asked = pace.Pace(lambda: moment)
+    assert asked.after(range(5), 0.3) == 1000
+    assert [asked.after(range(100), waited) for waited in (0.05, 0.3, 0.3)] == [1000, 1250, 1250]
+    for moment in range(1, 30):  # noqa: B007
+        slowest = asked.after(range(100), 0.3)
+    assert slowest == 10_000
+    moment += 30
+    assert asked.after(["1"]) == 5000
+    moment += 90
+    assert asked.after(["1"]) == 1000
+
+
+@pytest.mark.parametrize("usual", [0.004, 0.08])
+def test_typing_is_behind_for_a_moment_after_a_slow_group_and_not_for_a_slow_disk(usual):
+    moment = 0
+    lateness = Lateness(lambda: moment)
+    for took in (usual, 1.8 * usual):
+        lateness.group_waited(0.04)
+        lateness.group_took(took)
+    assert lateness.seconds_until_calm == 0
+    lateness.group_took(2 * usual + 0.05)
+    assert lateness.seconds_until_calm > 0
+    moment = 1
+    assert lateness.seconds_until_calm == 0
+    lateness.group_waited(0.2)
+    assert lateness.seconds_until_calm > 0
+
+
+def test_many_translators_who_open_a_segment_at_once_each_get_their_own(app):
+    works = [Work(app) for _ in range(3)]
+    tabs = [work.sit() for work in works]
+    submit_at_once(app, [tab.delivery(tab.visit(at, "a", "b")) for at, tab in enumerate(tabs, 1)])
+    assert [work.statuses().index("confirmed") for work in works] == [0, 1, 2]
 
 
 def test_each_receipt_tells_the_pace(sqlite_app, monkeypatch):

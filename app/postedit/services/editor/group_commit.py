@@ -9,14 +9,12 @@ from typing import NamedTuple
 from postedit.core.errors import UnavailableError
 from postedit.services.app_context import AppContext
 from postedit.services.editor.ingest import IncomingBatch, Receipt, store
+from postedit.services.editor.lateness import Lateness
 from postedit.services.editor.pace import Pace
 
 GROUP_WEIGHT = 4000
 """In events. It bounds how long other writers wait."""
 _BATCH_WEIGHT = 10
-_BEHIND_SECONDS = 0.06
-"""Typing is behind when a batch has waited this long for its group to begin."""
-_CALM_SECONDS = 0.2
 _LONGEST_PAUSE_SECONDS = 1
 _FAILURE_LASTS_SECONDS = 60
 _COMMIT_EVERY_SECONDS = 0.04
@@ -36,8 +34,8 @@ class GroupCommit:
         self._waiting: deque[_Waiting] = deque()
         self._weight = 0
         self._writers: list[asyncio.Task[None]] = []
-        self._last_began = self._calm_at = 0.0
-        self._pace = Pace()
+        self._last_began = 0.0
+        self._pace, self._lateness = Pace(), Lateness()
         self._last_leases: deque[set[str]] = deque(maxlen=2)
         self.events = self.groups = 0
         """How many have been acknowledged, and written."""
@@ -70,7 +68,7 @@ class GroupCommit:
     async def caught_up(self) -> None:
         """Where typing is behind, waits for a while."""
         deadline = time.monotonic() + _LONGEST_PAUSE_SECONDS
-        while (pause := min(self._calm_at, deadline) - time.monotonic()) > 0:
+        while (pause := min(self._lateness.seconds_until_calm, deadline - time.monotonic())) > 0:
             await asyncio.sleep(pause)
 
     async def _write(self) -> None:
@@ -85,9 +83,12 @@ class GroupCommit:
             self._weight -= weight
             deliveries = [one.delivery for one in group]
             leases = {delivery.batch.lease for delivery in deliveries}
-            if behind := time.monotonic() > group[0].since + _BEHIND_SECONDS:
-                self._calm_at = time.monotonic() + _CALM_SECONDS
-            outcomes = await asyncio.to_thread(self._store, deliveries, self._pace.after(leases), behind)
+            began = time.monotonic()
+            self._lateness.group_waited(waited := began - group[0].since)
+            pace_ms, behind = self._pace.after(leases, waited), self._lateness.seconds_until_calm > 0
+            outcomes = await asyncio.to_thread(self._store, deliveries, pace_ms, behind)
+            if not self._app.db.is_sqlite:  # There the time includes waiting for another writer's step.
+                self._lateness.group_took(time.monotonic() - began)
             self.groups += 1
             self._last_leases.append(leases)
             for one, outcome in zip(group, outcomes, strict=True):

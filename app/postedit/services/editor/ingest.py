@@ -1,6 +1,6 @@
 """Storing what editors send. A batch may come twice, late or out of order."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
@@ -17,7 +17,7 @@ from postedit.services.app_context import AppContext
 from postedit.services.editor.pace import USUAL_MS
 from postedit.storage.database import Transaction, by_indexes
 from postedit.storage.editor import cuts, editing, event_rows, ingest, overlaps
-from postedit.storage.editor.ingest import LeaseState, TargetUnit
+from postedit.storage.editor.ingest import LeaseState, Place, TargetUnit
 from postedit.storage.models.log import visit_id
 from postedit.storage.models.projects import Project
 from postedit.storage.models.work import UnitRow
@@ -51,7 +51,7 @@ def store(
 ) -> list[Receipt | PosteditError]:
     """One transaction for all. A batch that cannot be placed gets its error, and holds up no other."""
     outcomes: list[Receipt | PosteditError] = []
-    with app.db.write(urgent=True, behind=behind) as tx, by_indexes(tx):
+    with app.db.write(urgent=True, behind=behind) as tx:
         group = _Group(tx, [delivery.batch for delivery in deliveries], pace_ms)
         for delivery in deliveries:
             hold = group.holds.get(delivery.batch.lease)
@@ -101,14 +101,9 @@ class _Group:
     def __init__(self, tx: Transaction, batches: Sequence[Batch], pace_ms: int = USUAL_MS) -> None:
         self.tx, self.at, self.pace_ms = tx, now(), pace_ms
         self.holds = ingest.lease_states(tx, {batch.lease for batch in batches})
-        self.targets = ingest.units_of_visits(
-            tx,
-            {
-                visit_id(self.holds[batch.lease].lease_id, visit.number)
-                for batch in batches
-                if batch.lease in self.holds
-                for visit in batch.visits
-            },
+        self.targets = ingest.units_of_visits(tx, {visit for visit, _ in self._named(batches)})
+        self.placed = ingest.units_at(
+            tx, {place for visit, place in self._named(batches) if visit not in self.targets}
         )
         self.new_visits: list[dict[str, Any]] = []
         self.events: list[tuple[int, Sequence[SentEvent]]] = []
@@ -178,23 +173,28 @@ class _Group:
         ingest.lock_units(tx, self.revised | self.typed | unsettled)
         if unsettled:
             self._settle(unsettled, latest)
-        ingest.revise(tx, self.revised)
-        ingest.revise_typed(tx, self.typed - self.revised)
+        ingest.revise(tx, self.revised, self.typed)
         ingest.count_late_batch(tx, self.told_of_late_work)
         ingest.release(tx, self.released)
         ingest.note_seen(tx, self.seen, self.at)
+
+    def _named(self, batches: Sequence[Batch]) -> Iterator[tuple[int, Place]]:
+        """Each visit's id, and the place that its tab gives for it."""
+        for batch in batches:
+            if hold := self.holds.get(batch.lease):
+                for visit in batch.visits:
+                    yield visit_id(hold.lease_id, visit.number), (hold.assignment_id, visit.position)
 
     def _place(self, hold: LeaseState, batch: Batch) -> dict[int, TargetUnit]:
         """The units of the visits that the batch is the first to speak of, by position."""
         positions = {
             v.position for v in batch.visits if visit_id(hold.lease_id, v.number) not in self.targets
         }
-        if hold.holder_id == hold.lease_id:
-            placed = ingest.units_at(self.tx, hold.assignment_id, positions)
-        else:
-            present = cuts.present_positions(self.tx, hold.assignment_id, hold.lease_id, positions)
-            found = ingest.units_at(self.tx, hold.assignment_id, set(present.values()))
-            placed = {named: found[position] for named, position in present.items() if position in found}
+        own, present, found = hold.assignment_id, {at: at for at in positions}, self.placed
+        if hold.holder_id != hold.lease_id:
+            present = cuts.present_positions(self.tx, own, hold.lease_id, positions)
+            found = ingest.units_at(self.tx, [(own, at) for at in present.values()])
+        placed = {named: found[own, at] for named, at in present.items() if (own, at) in found}
         if missing := positions - placed.keys():
             raise InputError(f"the assignment has no segment {min(missing)}")
         return placed
@@ -213,7 +213,8 @@ class _Group:
 
     def _unsettled(self, latest: Mapping[int, int]) -> set[int]:
         """The units with new milestones, and those that were open or may now be."""
-        unit_ids = {target.unit_id for target in ingest.units_of_visits(self.tx, latest.values()).values()}
+        targets = self.targets | ingest.units_of_visits(self.tx, latest.values() - self.targets.keys())
+        unit_ids = {targets[visit].unit_id for visit in latest.values()}
         unit_ids.update(unit_id for pending in self.pending.values() for unit_id in pending.first_visit)
         project_ids = {pending.project_id for pending in self.pending.values()}
         return unit_ids.union(ingest.open_units(self.tx, project_ids, self.pending.keys()))
@@ -245,7 +246,7 @@ class _Group:
             unit.annotations = state.annotations
             refused |= state.refused
             self._take_chosen_draft(project, unit, state.answers.get("draft"))
-        tx.flush()
+        ingest.save_units(tx)
         ingest.set_standing(tx, refused, "refused")
         for project_id in with_late_work:
             assignments.prefer_late_work(tx, project_id)

@@ -144,6 +144,11 @@ def _measure(app: AppContext, project_id: int, unit_ids: Sequence[int]) -> None:
         derived = _derive(project, loaded)
     except Exception:
         derived = [_derive_alone(project, row, unit) for row, unit in loaded]
+    # Apart from the measures, whose transaction locks units in which a rating may be about to arrive.
+    written = [row.id for row, _ in loaded if row.text is not None]
+    if written and (project.reviews_id or write_back.is_production(project)):
+        with app.db.write() as tx:
+            write_back.write(tx, project, written)
     open_logs = {
         row.id: sum(len(visit.events) for visit in unit.visits)
         for row, unit in loaded
@@ -152,7 +157,6 @@ def _measure(app: AppContext, project_id: int, unit_ids: Sequence[int]) -> None:
     with app.db.write() as tx:
         measures.store(tx, project_id, signature(project.options, project.rating_rule), derived)
         measures.outdate_grown(tx, open_logs)
-        write_back.write(tx, project, [row.id for row, _ in loaded if row.text is not None])
         # In one transaction, so that a unit stays stale until the review steps have heard of it.
         dealt = dealing.follow_units(tx, project, [row for row, _ in loaded])
     if dealt:

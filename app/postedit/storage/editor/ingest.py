@@ -1,22 +1,24 @@
 """The statements that store batches. Each serves a whole group of them at once."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence, Set
 from datetime import datetime, timedelta
 from itertools import groupby
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from sqlalchemy import Row, Select, bindparam, func, or_, select, update
+from sqlalchemy import BigInteger, Row, Select, bindparam, func, insert, or_, select, update
+from sqlalchemy.orm.attributes import flag_modified
 
 from postedit.core.log.batches import VISITS_PER_LEASE
 from postedit.core.log.events import AIDS, Event
 from postedit.core.log.unit_state import STATE_EVENT_KINDS, StateEvents
-from postedit.storage.database import Transaction, insert_many
-from postedit.storage.key_lists import among_listed, listed
+from postedit.storage.database import Transaction
+from postedit.storage.key_lists import among, among_listed, listed, listed_key
 from postedit.storage.models.log import EventRow, Lease, VisitRow
 from postedit.storage.models.projects import Project
 from postedit.storage.models.work import Assignment, UnitRow
 
+_POSITIONS = 2**31
 _SEEN_EVERY = timedelta(seconds=15)
 """Each change leaves a version of the row, which PostgreSQL must step over for as long as a backup runs."""
 
@@ -33,6 +35,10 @@ class LeaseState(NamedTuple):
     holder_id: int | None
     project_id: int
     project_status: str
+
+
+Place = tuple[int, int]
+"""An assignment, and a position in it."""
 
 
 class TargetUnit(NamedTuple):
@@ -60,14 +66,28 @@ _HOLDS = (
     .with_for_update(of=Assignment, key_share=True)
 )
 _VISITED = select(VisitRow.id, UnitRow.id, UnitRow.reassigned).join(UnitRow).where(among_listed(VisitRow.id))
-_PLACED = select(UnitRow.position, UnitRow.id, UnitRow.reassigned).where(
-    UnitRow.assignment_id == bindparam("assignment"), among_listed(UnitRow.position)
+_PLACES = select(listed_key(BigInteger()).label("both")).subquery()
+_AT_PLACE = select(UnitRow.id).where(
+    UnitRow.assignment_id == _PLACES.c.both // _POSITIONS, UnitRow.position == _PLACES.c.both % _POSITIONS
+)
+_PLACED = select(UnitRow.assignment_id, UnitRow.position, UnitRow.id, UnitRow.reassigned).where(
+    among(UnitRow.id, select(_AT_PLACE.correlate(_PLACES).scalar_subquery()).select_from(_PLACES))
 )
 _LOCK_UNITS = (
     select(UnitRow.id).where(among_listed(UnitRow.id)).order_by(UnitRow.id).with_for_update(key_share=True)
 )
-_REVISE = update(UnitRow).where(among_listed(UnitRow.id)).values(revision=UnitRow.revision + 1)
-_REVISE_TYPED = _REVISE.where(or_(UnitRow.status != "open", UnitRow.revision == UnitRow.measured_revision))
+_REVISE = (
+    update(UnitRow)
+    .where(
+        among_listed(UnitRow.id),
+        or_(
+            UnitRow.status != "open",
+            UnitRow.revision == UnitRow.measured_revision,
+            among_listed(UnitRow.id, "changed"),
+        ),
+    )
+    .values(revision=UnitRow.revision + 1)
+)
 _UNITS = select(UnitRow).where(among_listed(UnitRow.id))
 _PROJECTS = select(Project).where(among_listed(Project.id))
 _CLOSE = update(VisitRow).where(among_listed(VisitRow.id)).values(closed=True)
@@ -108,8 +128,9 @@ def units_of_visits(tx: Transaction, visit_ids: Collection[int]) -> dict[int, Ta
     return {row[0]: TargetUnit(*row[1:]) for row in _rows(tx, _VISITED, visit_ids)}
 
 
-def units_at(tx: Transaction, assignment_id: int, positions: Collection[int]) -> dict[int, TargetUnit]:
-    return {row[0]: TargetUnit(*row[1:]) for row in _rows(tx, _PLACED, positions, assignment=assignment_id)}
+def units_at(tx: Transaction, places: Collection[Place]) -> dict[Place, TargetUnit]:
+    rows = _rows(tx, _PLACED, {own * _POSITIONS + at for own, at in places})
+    return {(row[0], row[1]): TargetUnit(*row[2:]) for row in rows}
 
 
 def has_events(tx: Transaction, visit_id: int, seqs: Collection[int]) -> bool:
@@ -119,8 +140,9 @@ def has_events(tx: Transaction, visit_id: int, seqs: Collection[int]) -> bool:
     return set(tx.scalars(stored)).issuperset(seqs)
 
 
-def add_visits(tx: Transaction, rows: Iterable[dict[str, Any]]) -> None:
-    insert_many(tx, VisitRow, rows)
+def add_visits(tx: Transaction, rows: Sequence[dict[str, Any]]) -> None:
+    if rows:
+        tx.connection().execute(insert(VisitRow), rows)
 
 
 def lock_units(tx: Transaction, unit_ids: Collection[int]) -> None:
@@ -129,13 +151,9 @@ def lock_units(tx: Transaction, unit_ids: Collection[int]) -> None:
         _rows(tx, _LOCK_UNITS, unit_ids)
 
 
-def revise(tx: Transaction, unit_ids: Collection[int]) -> None:
-    _change(tx, _REVISE, unit_ids)
-
-
-def revise_typed(tx: Transaction, unit_ids: Collection[int]) -> None:
-    """An open unit that is stale already is left as it is: `measures.outdate_grown` notices its new events."""
-    _change(tx, _REVISE_TYPED, unit_ids)
+def revise(tx: Transaction, changed: Set[int], typed: Set[int]) -> None:
+    """An open, stale unit that was only typed in is left alone: `measures.outdate_grown` notices its new events."""
+    _change(tx, _REVISE, changed | typed, changed=listed(changed))
 
 
 def note_seen(tx: Transaction, assignment_ids: Collection[int], at: datetime) -> None:
@@ -213,6 +231,15 @@ def projects(tx: Transaction, project_ids: Collection[int]) -> dict[int, Project
 
 def unit_rows(tx: Transaction, unit_ids: Collection[int]) -> Sequence[UnitRow]:
     return tx.scalars(_UNITS, {"ids": listed(unit_ids)}).all()
+
+
+def save_units(tx: Transaction) -> None:
+    """In one statement. SQLAlchemy begins another wherever the next unit has other changed columns."""
+    for unit in tx.dirty:
+        if isinstance(unit, UnitRow) and tx.is_modified(unit):
+            for name in ("status", "text", "answers", "annotations"):
+                flag_modified(unit, name)
+    tx.flush()
 
 
 def milestones(tx: Transaction, unit_ids: Collection[int]) -> dict[int, list[StateEvents]]:

@@ -13,6 +13,7 @@ from postedit.core.qa.decisions import IGNORE, MANAGER, REOPEN, TRANSLATOR, Deci
 from postedit.core.qa.declaration import Issue
 from postedit.storage.database import Transaction, by_indexes, insert_many, upsert
 from postedit.storage.joins import segment_of
+from postedit.storage.key_lists import among
 from postedit.storage.models.log import EventRow, VisitRow
 from postedit.storage.models.measures import FlagRow
 from postedit.storage.models.projects import SegmentRow
@@ -45,10 +46,11 @@ def decisions(tx: Transaction, unit_ids: Collection[int]) -> Decisions:
     """A manager's decision stands over a translator's."""
     rows = tx.scalars(select(DecisionRow).where(DecisionRow.unit_id.in_(unit_ids))).all()
     found = {(row.unit_id, row.key): Decision(row.ignored, row.decided_by) for row in rows}
+    visits = select(VisitRow.id).where(VisitRow.unit_id.in_(unit_ids)).correlate(None)
     logged = (
         select(VisitRow.unit_id, EventRow.kind, EventRow.name, EventRow.text)
         .join(EventRow, EventRow.visit_id == VisitRow.id)
-        .where(VisitRow.unit_id.in_(unit_ids), EventRow.kind.in_((IGNORE, REOPEN)))
+        .where(among(EventRow.visit_id, visits), EventRow.kind.in_((IGNORE, REOPEN)))
     )
     with by_indexes(tx):
         events = tx.execute(logged.order_by(EventRow.visit_id, EventRow.seq)).all()
