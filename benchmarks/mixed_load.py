@@ -27,10 +27,13 @@ from benchmarks.harness import Result
 from benchmarks.load import measured, serving
 from benchmarks.typists import DATABASES, Typist
 from postedit.storage.models.projects import HIDDEN, Project
+from postedit.storage.models.work import Assignment
 from tests.support.app import User
 from tests.support.memories import make_memory
 
 SECONDS_BETWEEN_LOOKUPS = 60
+SECONDS_OF_DELETING = 60
+"""For how long the deleting of rows is watched, once all else is done."""
 
 
 @dataclass(frozen=True)
@@ -176,14 +179,14 @@ def _together(database: str, folder: Path, sizes: Sizes) -> Iterator[Result]:
         async def manage(url: str, process: ProcessPoolExecutor) -> list[Span]:
             spans = await asyncio.wrap_future(process.submit(_manage, url, token, folder, sizes))
             start = next(end for action, _, end in spans if action.startswith("delete"))
-            while True:
+            for _ in range(SECONDS_OF_DELETING):
                 with app.db.read() as tx:
-                    if not tx.scalar(select(Project.id).where(Project.status == HIDDEN)):
-                        return [
-                            *spans,
-                            ("until its last row, and all else, is done", start, time.perf_counter()),
-                        ]
+                    hidden = select(Assignment.id).join(Project).where(Project.status == HIDDEN)
+                    if not (left := len(tx.scalars(hidden).all())):
+                        break
                 await asyncio.sleep(1)
+            gone = f"delete the rows of {sizes.translators - left} of its {sizes.translators} translators"
+            return [*spans, (gone, start, time.perf_counter())]
 
         async def main(url: str, port: int, process: ProcessPoolExecutor) -> tuple[Any, ...]:
             await simulated.get(port, f"/t/{typists[0].token}/units/1/matches")
@@ -206,13 +209,14 @@ def _together(database: str, folder: Path, sizes: Sizes) -> Iterator[Result]:
         yield Result(
             action, "API", size, f"{end - start:.1f} s; the slowest batch took {meanwhile * 1000:,.0f} ms"
         )
+    pace = (max(times) - min(times)) * sizes.typists / len(times)
     (slow, words), failed = simulated.spread(waits := sorted(waits)), waits.count(float("inf"))
     yield Result(
         "typing during all of that",
         "page",
         size,
         f"{words}, at most {waits[-1] * 1000:,.0f} ms; {failed} of {len(waits):,} batches failed; "
-        f"{lost} of {sent:,} events lost",
+        f"{lost} of {sent:,} events lost; each sent every {pace:.1f} s on average",
         goal="99 % in 250 ms, all in 1 s, none failed",
         met=slow <= 0.25 and waits[-1] <= 1 and not lost,
     )
