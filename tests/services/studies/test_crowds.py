@@ -99,6 +99,8 @@ def test_whoever_is_told_that_they_failed_the_checks_cannot_go_back_and_pass_the
     careless, careful = enrol(app, grant, "careless"), enrol(app, grant, "careful")
     work(app, careless, attentive=False)
     work(app, careful)
+    with pytest.raises(ConflictError, match="no longer be changed"):
+        sit(app, careless.token, take_over=True)
     assert sit(app, careful.token, take_over=True)
     pages = [anonymous_client(app).get(f"/t/{one.token}/done").text for one in (careless, careful)]
     assert ["Back to the editor" in page for page in pages] == [False, True]
@@ -114,6 +116,12 @@ def test_participants_are_told_the_time_limit_and_one_who_left_is_not_shown_as_f
     app, grant = sqlite_app, study(sqlite_app)
     leaver = enrol(app, grant, "leaver")
     assert "do nothing for 30 minutes" in anonymous_client(app).get(f"/t/{leaver.token}").text
+    work(app, leaver, most=1)
+    sweep_after(app, monkeypatch, 31)
+    manager = User(app).client()
+    for tab in ("", "/translators"):
+        page = manager.get(f"/projects/{grant.project.id}{tab}").text
+        assert (">Replaced<" in page, ">Finished<" in page) == (True, False)
 
 
 def test_a_study_is_copied_for_another_crowd(sqlite_app):

@@ -16,6 +16,7 @@ from postedit.core.review.scorecards import Scorecard
 from postedit.services.app_context import AppContext
 from postedit.services.editor.links import Link, follow, follow_to_work, progress_of, wait_for_changes
 from postedit.services.editor.unit_views import UnitView, views_of
+from postedit.services.studies.completion import is_shut_out
 from postedit.services.studies.interfaces import lacking
 from postedit.storage.database import Transaction
 from postedit.storage.editor import editing, ingest, logs
@@ -104,6 +105,8 @@ def take_lease(app: AppContext, token: str, claim: LeaseRequest, browser: str) -
             raise ConflictError(
                 "this project is not ready yet; tell your project manager, and try again later"
             )
+        if is_shut_out(tx, link.project, assignment):
+            raise ConflictError("you have finished this task, and it can no longer be changed")
         _record_consent(link, claim.agree)
         holder = tx.get(Lease, assignment.lease_id) if assignment.lease_id else None
         heard = assignment.last_seen_at and now() - assignment.last_seen_at < SILENT_FOR

@@ -142,13 +142,6 @@ def team_states(app: AppContext, grant: Grant) -> list[tuple[Assignment, Complet
     return [(person, own[person.id], _state(person, own[person.id])) for person in people]
 
 
-def done_by(tx: Transaction, assignment: Assignment) -> Completion:
-    done = Completion()
-    for _, _, *counts in overview.progress(tx, [assignment.project_id], assignment.id):
-        done.count(*counts)
-    return done
-
-
 def untranslated(app: AppContext, grant: Grant) -> tuple[int, int]:
     with app.db.read() as tx:
         return overview.untranslated(tx, grant.project.id)
@@ -215,6 +208,8 @@ def _state(person: Assignment, done: Completion) -> str:
         return "unassigned"
     if person.removed:
         return "removed"
+    if person.released_at:
+        return "replaced"
     if person.declined_at and not person.consented_at:
         return "declined"
     if done.units_confirmed and done.units_confirmed == done.units:
