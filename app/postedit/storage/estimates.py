@@ -1,15 +1,16 @@
 """Queries on models and their predictions."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import fields
-from typing import Any
+from datetime import datetime
+from typing import Any, NamedTuple
 
-from sqlalchemy import Row, and_, func, select
+from sqlalchemy import and_, func, select
 
 from postedit.core.estimates import HARDEST, HardSegment, Prediction, PredictionSums
 from postedit.core.projects.modes import POST_EDITING
 from postedit.core.projects.segments import MT_ORIGINS
-from postedit.storage.database import Transaction
+from postedit.storage.database import Transaction, insert_many
 from postedit.storage.joins import same_draft, segment_of
 from postedit.storage.models.estimates import EstimatorRow, PredictionRow
 from postedit.storage.models.projects import DraftRow, Project, SegmentRow
@@ -22,9 +23,16 @@ _FIELDS = [getattr(PredictionRow, field.name) for field in fields(Prediction)]
 _TO_DO = and_(UnitRow.status.in_(("pending", "open", "skipped")), ~UnitRow.practice, ~UnitRow.reassigned)
 
 
-def drafts(tx: Transaction, project_id: int) -> Sequence[Row[*tuple[Any, ...]]]:
-    """The segment's number, the system, the source and the MT of each draft that can be post-edited."""
-    return tx.execute(
+class MtDraft(NamedTuple):
+    segment_number: int
+    system: str
+    source: str
+    text: str
+
+
+def drafts(tx: Transaction, project_id: int) -> list[MtDraft]:
+    """Each that can be post-edited."""
+    query = (
         select(DraftRow.segment_number, DraftRow.system, SegmentRow.source, DraftRow.text)
         .join(SegmentRow, segment_of(DraftRow))
         .where(
@@ -34,7 +42,16 @@ def drafts(tx: Transaction, project_id: int) -> Sequence[Row[*tuple[Any, ...]]]:
             DraftRow.text != "",
             DraftRow.origin.in_(MT_ORIGINS),
         )
-    ).all()
+    )
+    return list(map(MtDraft._make, tx.execute(query)))
+
+
+def model_stored_at(tx: Transaction, project_id: int) -> datetime | None:
+    return tx.scalar(select(EstimatorRow.stored_at).where(EstimatorRow.project_id == project_id))
+
+
+def add_predictions(tx: Transaction, project_id: int, rows: Iterable[dict[str, Any]]) -> None:
+    insert_many(tx, PredictionRow, ({"project_id": project_id, **row} for row in rows))
 
 
 def sums_to_do(tx: Transaction, project_id: int) -> tuple[list[PredictionSums], int]:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from datetime import datetime
+from typing import Any
 
 import polars as pl
 
@@ -21,7 +22,6 @@ from postedit.services.estimates import files, project
 from postedit.services.reports.report_input import frame_of
 from postedit.services.results import measure_tables
 from postedit.storage import estimates
-from postedit.storage.database import Transaction
 from postedit.storage.models.estimates import CalibrationRow, EstimatorRow, PredictionRow
 from postedit.storage.projects import planned_changes
 from postedit.storage.projects.change_plans import ChangePlan
@@ -72,13 +72,19 @@ def model_of(app: AppContext, grant: Grant) -> Trained:
 def predict_again(app: AppContext, grant: Grant, progress: Progress = silent) -> None:
     """By the project's own model."""
     with app.db.read() as tx:
-        stored_at = _stored_at(tx, grant)
+        stored_at = estimates.model_stored_at(tx, grant.project.id)
     predict_project(app, grant, model_of(app, grant), progress, stored_at)
 
 
-def _stored_at(tx: Transaction, grant: Grant) -> datetime | None:
-    model = tx.get(EstimatorRow, grant.project.id)
-    return model.stored_at if model else None
+def prediction_rows(
+    app: AppContext, grant: Grant, trained: Trained, drafts: Sequence[estimates.MtDraft], progress: Progress
+) -> list[dict[str, Any]]:
+    sources, mt = [draft.source for draft in drafts], [draft.text for draft in drafts]
+    found = files.predict(trained, sources, mt, app.settings.encoder, progress, grant.project.options)
+    return [
+        {"segment_number": draft.segment_number, "system": draft.system} | asdict(files.prediction_of(cells))
+        for draft, cells in zip(drafts, found, strict=True)
+    ]
 
 
 def predict_project(
@@ -92,26 +98,21 @@ def predict_project(
 
     With `stored_at`, only while the project's model is still the one that was stored then.
     """
-    project_id = grant.project.id
+    project_id, data = grant.project.id, model_file.packed(trained)
     with app.db.read() as tx:
         drafts = estimates.drafts(tx, project_id)
-    sources, mt = [row.source for row in drafts], [row.text for row in drafts]
-    found, data = (
-        files.predict(trained, sources, mt, app.settings.encoder, progress, grant.project.options),
-        model_file.packed(trained),
-    )
-    rows = [
-        {"segment_number": row.segment_number, "system": row.system} | asdict(files.prediction_of(cells))
-        for row, cells in zip(drafts, found, strict=True)
-    ]
+    rows = dict(zip(drafts, prediction_rows(app, grant, trained, drafts, progress), strict=True))
 
     def planning(plan: ChangePlan) -> None:
-        if stored_at and _stored_at(plan.tx, grant) != stored_at:
+        if stored_at and estimates.model_stored_at(plan.tx, project_id) != stored_at:
             raise ConflictError("the project's model was replaced or deleted in the meantime; try again")
         plan.tx.merge(
             EstimatorRow(project_id=project_id, training=trained.training, stored_at=now(), data=data)
         )
-        plan.rows[PredictionRow] = rows
+        present = estimates.drafts(plan.tx, project_id)
+        if added := [draft for draft in present if draft not in rows]:
+            rows.update(zip(added, prediction_rows(app, grant, trained, added, progress), strict=True))
+        plan.rows[PredictionRow] = [rows[draft] for draft in present]
 
     planned_changes.make(app.db, project_id, planning)
 

@@ -14,16 +14,19 @@ from postedit.core.projects.segments import FROM_SCRATCH, MEMORY, Draft, File, S
 from postedit.formats.text.languages import is_same_language
 from postedit.services.accounts.access import Grant, audit, project_to_change
 from postedit.services.app_context import AppContext
+from postedit.services.estimates import new_drafts
 from postedit.services.jobs import lifecycle
 from postedit.services.memory import pretranslating, project_links, searching
 from postedit.services.memory.searching import Memories
 from postedit.services.mt import context, fetching
 from postedit.services.projects import creation, reassignment
 from postedit.services.projects.creation import NewProject
-from postedit.storage import blobs, jobs
+from postedit.services.studies import interfaces
+from postedit.storage import blobs, estimates, jobs
 from postedit.storage.database import Transaction
 from postedit.storage.editor import cuts
 from postedit.storage.memory import redrafting
+from postedit.storage.models.estimates import PredictionRow
 from postedit.storage.models.jobs import Job
 from postedit.storage.models.mt import MtRecordRow
 from postedit.storage.models.projects import Merge, Project
@@ -90,6 +93,7 @@ def add_files(
         if document.target_lang and not is_same_language(document.target_lang, project.target_lang):
             cause = f"the file is for {document.target_lang}, and the project for {project.target_lang}"
             raise InputError(cause, file=document.name)
+        interfaces.require_given_aids(project, document)
     with app.db.read() as tx:
         _require_new(tx, project, [document.name for document in documents])
         first = project_rows.last_segment_number(tx, project.id) + 1
@@ -115,6 +119,13 @@ def add_files(
         if any(record.refusals for record in fetched.records):
             left = creation.without_refused(creation.with_fetched(items, new), fetched.records)
             planned = creation.plan(left, names, new.setup)
+        drafts = (
+            (number, segment.source, draft)
+            for number, segment in enumerate(creation.drafted(documents, used, fetched, first), first)
+            if not segment.locked
+            for draft in segment.drafts
+        )
+        predictions = new_drafts.predict(app, grant, drafts, progress)
         segments = creation.drafted(documents, used, fetched, first)
         labels = creation.labels_of(documents)
         systems = [one.system for one in planned.conditions if one.system != FROM_SCRATCH]
@@ -125,6 +136,7 @@ def add_files(
         with staging.write(app.db) as tx:
             staged = creation.hidden_project(tx, setup)
             creation.add_content(tx, staged, documents, items, segments, fetched.records)
+            estimates.add_predictions(tx, staged.id, predictions.rows)
             targets = {}
             for person, places in zip(people, planned.places, strict=True):
                 tx.add(
@@ -137,6 +149,7 @@ def add_files(
             merging.catch_up(tx, project.id)
             project = project_to_change(tx, grant)
             _require_changeable(project)
+            predictions.require_same_model(tx, project.id)
             is_same_team = [one.id for one in _assignees(tx, project, asked.translators)] == list(
                 targets.values()
             )
@@ -202,7 +215,9 @@ def pretranslate(app: AppContext, grant: Grant, asked: Pretranslation, progress:
     ]
     material = fetching.Material(_languages(project), passages, project.task.instructions, lookup)
 
-    def planning(plan: ChangePlan, fetched: fetching.Fetched) -> dict[int, str]:
+    def planning(
+        plan: ChangePlan, fetched: fetching.Fetched, predictions: new_drafts.NewPredictions
+    ) -> dict[int, str]:
         tx, project = plan.tx, plan.project
         if cuts.have_changed(tx, project.id, stored):
             raise ConflictError("a translator has just joined or split segments; pre-translate again")
@@ -215,6 +230,8 @@ def pretranslate(app: AppContext, grant: Grant, asked: Pretranslation, progress:
             | {n: draft.system for n, (draft, _) in drafts.items()}
         )
         done = redrafting.redraft(plan, drafts, systems, reassignment.place_of)
+        predictions.require_same_model(tx, project.id)
+        plan.rows[PredictionRow] = [row for row in predictions.rows if row["segment_number"] in done]
         if engine in done.values() and design.systems:
             design = replace(design, systems=tuple(dict.fromkeys([engine, *design.systems])))
         project.design = design
@@ -223,7 +240,9 @@ def pretranslate(app: AppContext, grant: Grant, asked: Pretranslation, progress:
         return done
 
     with fetching.fetch(app, grant.actor, [engine] if passages else [], material, progress) as fetched:
-        done = planned_changes.make(app.db, project.id, lambda plan: planning(plan, fetched))
+        new_mt = ((p.number, p.source, draft) for p in passages for draft in fetched.drafts(p.source))
+        predictions = new_drafts.predict(app, grant, new_mt, progress)
+        done = planned_changes.make(app.db, project.id, lambda plan: planning(plan, fetched, predictions))
     app.queue.wake_measuring()
     warnings = tuple(warning for one in fetched.records for warning in one.warnings)
     return _added("Segments with a new draft", len(done), list(done.values()).count(MEMORY), warnings)

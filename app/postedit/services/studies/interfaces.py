@@ -8,8 +8,10 @@ from urllib.parse import urlsplit
 
 from msgspec import Struct
 
+from postedit.core.errors import InputError
 from postedit.core.highlights import spans
 from postedit.core.projects.interfaces import all_tasks, with_interface
+from postedit.core.projects.segments import Document, label_names
 from postedit.core.projects.task import Task
 from postedit.engines.registry import PROTOCOLS
 from postedit.formats.highlights import given_score
@@ -99,7 +101,7 @@ def _lacking(tx: Transaction, project: Project, task: Task) -> Iterator[str]:
             "The settings ask for highlights from the files, but the files have none. Add them from an "
             "annotation on the Study tab."
         )
-    if task.score == "given" and given_score(dict.fromkeys(project.labels, "")) is None:
+    if task.score == "given" and not _has_scores(project.labels):
         yield "The settings ask for scores from the files, but the files have no column named score."
     words = task.highlights == "predicted"
     if (words or task.score == "predicted") and not aids.predicts(tx, project.id, words=words):
@@ -107,3 +109,19 @@ def _lacking(tx: Transaction, project: Project, task: Task) -> Iterator[str]:
     if task.assistant and assistant_service(tx, task) is None:
         named = f" named {task.assistant_service!r}" if task.assistant_service else ""
         yield f"The assistant needs a language model{named}. An administrator adds one under MT services."
+
+
+def require_given_aids(project: Project, added: Document) -> None:
+    """Where only some interfaces show given highlights or scores, a file without them would make them alike."""
+    tasks = all_tasks(project.task, project.design.interfaces)
+    lost = set(project.labels).difference(own := label_names(added.segments))
+    if spans.LABEL in lost and len({task.highlights == "given" for task in tasks}) > 1:
+        raise InputError("this study compares given highlights, but the file has none", file=added.name)
+    if _has_scores(lost) and not _has_scores(own) and len({task.score == "given" for task in tasks}) > 1:
+        raise InputError(
+            "this study compares given scores, but the file has no column named score", file=added.name
+        )
+
+
+def _has_scores(labels: Iterable[str]) -> bool:
+    return given_score(dict.fromkeys(labels, "")) is not None
