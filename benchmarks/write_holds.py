@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from decimal import Decimal
 from typing import Any
 from unittest.mock import patch
 
@@ -12,17 +13,19 @@ import msgspec
 from benchmarks.harness import Result
 from benchmarks.projects import table
 from benchmarks.typists import DATABASES, hire, installation
+from postedit.core.pricing.prices import Terms
 from postedit.core.projects.presets import PRESETS
-from postedit.core.projects.segments import File
+from postedit.core.projects.segments import File, Term
 from postedit.services.accounts import access
 from postedit.services.accounts.access import OPERATOR
 from postedit.services.admin import participants
 from postedit.services.app_context import AppContext
-from postedit.services.editor import saved_work
+from postedit.services.editor import cutting, saved_work
 from postedit.services.estimates import project as estimates
 from postedit.services.estimates import training_jobs
-from postedit.services.memory import contents, management, project_links
+from postedit.services.memory import contents, management, project_links, proposals
 from postedit.services.memory.project_links import ResourceChoice
+from postedit.services.pricing import offers, statements
 from postedit.services.projects import additions, importing, project_changes, team
 from postedit.services.qa import project_issues
 from postedit.services.results import unit_measures
@@ -30,6 +33,7 @@ from postedit.services.review import steps
 from postedit.storage.database import Database
 from tests.support.app import csv_file, make_project
 from tests.support.exported import csv_rows
+from tests.support.production import production_work
 from tests.support.sessions import sit
 
 GOAL_SECONDS = 0.25
@@ -82,6 +86,17 @@ def production(app: AppContext, count: int) -> Changes:
     yield "delete a memory", lambda: management.delete(app, memory, "Client")
 
 
+def translators_changes(app: AppContext, count: int) -> Changes:
+    text = "\n\n".join(f"Open valve {number}. Then wait." for number in range(count // 2))
+    work = production_work(app, text, terms=[Term(f"term {n}", f"Wort {n}") for n in range(count)])
+    tab = work.sit()
+    yield "propose a term", lambda: proposals.propose(app, work.token, Term("valve", "Ventil"))
+    yield (
+        "join the first two segments",
+        lambda: cutting.join(app, work.token, cutting.Cut(tab.session.lease, 1)),
+    )
+
+
 def finished_work(app: AppContext, count: int) -> Changes:
     rows = [row | {"translator": "T"} for row in csv_rows(table(count, finished=True).data)]
     new = importing.Import("Finished", "en", "de")
@@ -100,6 +115,8 @@ def finished_work(app: AppContext, count: int) -> Changes:
     (reviewer,), (author,) = team.translators(app, step), team.translators(app, grant)
     yield "rename a reviewer", lambda: team.rename(app, step, reviewer.id, "Q")
     yield "replace a reviewer", lambda: team.replace_by(app, step, reviewer.id, "S")
+    offers.make(app, grant, Terms(word_rate=Decimal(1)))
+    yield "settle a statement", lambda: statements.settle(app, grant, author.id)
     yield "erase a reviewed translator", lambda: participants.erase(app, grant, author.id, author.translator)
 
 
@@ -124,7 +141,7 @@ def large_log(app: AppContext, count: int) -> Changes:
 def run(quick: bool) -> Iterator[Result]:
     count = 3000 if quick else 100_000
     for database in DATABASES:
-        for changes in (team_changes, production, finished_work, large_log):
+        for changes in (team_changes, production, translators_changes, finished_work, large_log):
             yield from measured(database, changes, count)
 
 

@@ -123,9 +123,7 @@ def grant_by_name(app: AppContext, name: str) -> Grant:
 
 def project_to_change(tx: Transaction, grant: Grant) -> Project:
     """The project's row, locked until the transaction ends."""
-    project = project_rows.get(tx, grant.project.id, lock=True)
-    if project is None:
-        raise NotFoundError("the project has been deleted")
+    project = project_rows.require(tx, grant.project.id, lock=True)
     merging.refuse_meanwhile(tx, project.id)
     return project
 

@@ -16,6 +16,7 @@ from postedit.storage.models.memories import Resource
 from postedit.storage.models.projects import Project
 from postedit.storage.models.terms import ProposedTerm
 from postedit.storage.models.work import Assignment
+from postedit.storage.projects import project_rows
 
 LONGEST_TERM, LONGEST_NOTE, MOST_WAITING = 200, 1000, 500
 
@@ -30,16 +31,18 @@ class Proposal:
 def propose(app: AppContext, token: str, typed: Term) -> None:
     """Proposing a term twice does no harm."""
     term = _checked(typed)
-    with app.db.write() as tx:
+    with app.db.read() as tx:
         link = follow_to_work(tx, token)
         if "terms" not in link.features:
             raise ForbiddenError("this project does not allow proposing terms")
-        tx.refresh(link.assignment, with_for_update={"key_share": True})
         for known in project_links.terms(tx, link.project.reviews_id or link.project.id):
             if (known.source, known.target) == (term.source, term.target):
                 raise ConflictError(
                     f"the glossary {'forbids' if known.forbidden else 'already has'} this term"
                 )
+    with app.db.write() as tx:
+        link = follow_to_work(tx, token)
+        tx.refresh(link.assignment, with_for_update={"key_share": True})
         waiting = proposals.by(tx, link.assignment.id)
         if same := next(
             (one for one in waiting if (one.source, one.target) == (term.source, term.target)), None
@@ -94,7 +97,7 @@ def _remove(tx: Transaction, grant: Grant, proposal_id: int) -> None:
 
 
 def _glossary(tx: Transaction, grant: Grant, project: Project, glossary_id: int | None) -> Resource:
-    reader = tx.get_one(Project, project.reviews_id or project.id)
+    reader = project_rows.require(tx, project.reviews_id or project.id)
     if glossary_id is None:
         return project_links.new_glossary(tx, reader, grant.actor.id)
     if glossary_id not in [one.id for one in project_links.read_by(tx, reader.id, "glossary")]:

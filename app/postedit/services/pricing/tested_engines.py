@@ -94,19 +94,21 @@ def systems(app: AppContext, grant: Grant) -> list[str]:
 
 def link_engine(app: AppContext, grant: Grant, test_id: int | None, system: str = "") -> None:
     """Says which engine made the project's MT or, with None, takes that back. No rate changes."""
+    with app.db.read() as tx:
+        present = _systems(tx, grant.project.id)
     with app.db.write() as tx:
         project = project_to_change(tx, grant)
         if old := tx.get(EngineLink, project.id):
             tx.delete(old)
             tx.flush()
         if test_id is not None:
-            _add_link(tx, project, test_id, system)
+            _add_link(tx, project, test_id, system, present)
         audit(tx, grant, "named its engine", f"test {test_id}" if test_id else "none")
 
 
 def start_from(tx: Transaction, project: Project, chosen: ChosenEngine) -> None:
     """In the transaction that makes the project, so that no link works before its rate is offered."""
-    price = _add_link(tx, project, chosen.test_id, chosen.system)
+    price = _add_link(tx, project, chosen.test_id, chosen.system, _systems(tx, project.id))
     if chosen.rate:
         offers.add(tx, project.id, None, price.applied_to(chosen.rate))
 
@@ -124,11 +126,13 @@ def _systems(tx: Transaction, project_id: int) -> list[str]:
     return [name for name in pay.post_edited_systems(tx, project_id) if name != MEMORY]
 
 
-def _add_link(tx: Transaction, project: Project, test_id: int, system: str) -> PricedEngine:
+def _add_link(
+    tx: Transaction, project: Project, test_id: int, system: str, present: Sequence[str]
+) -> PricedEngine:
     price = priced(tx.get(EngineTest, test_id))
     if not _fits(price.engine, (project.source_lang, project.target_lang)):
         raise ConflictError("that engine was not tested on this project's languages")
-    if not (present := _systems(tx, project.id)):
+    if not present:
         raise ConflictError(
             "no MT is post-edited in this project, so you cannot choose a tested engine for it"
         )

@@ -18,6 +18,7 @@ from postedit.services.studies.interfaces import tasks_by_interface
 from postedit.storage.database import Transaction
 from postedit.storage.memory import resources
 from postedit.storage.models.projects import Project
+from postedit.storage.projects import project_rows
 from postedit.storage.qa import texts
 from postedit.storage.qa.texts import TextRow
 
@@ -67,7 +68,7 @@ def is_translation(row: TextRow) -> bool:
 
 def owner_of_settings(tx: Transaction, project: Project) -> Project:
     """A review step has the word list and the checks of the project that it reviews."""
-    return tx.get_one(Project, project.reviews_id) if project.reviews_id else project
+    return project_rows.require(tx, project.reviews_id) if project.reviews_id else project
 
 
 def rules_of(app: AppContext, tx: Transaction, project: Project) -> Rules:

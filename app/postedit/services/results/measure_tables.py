@@ -17,7 +17,7 @@ from postedit.services.jobs import lifecycle
 from postedit.services.results import unit_measures
 from postedit.storage.models.jobs import Job
 from postedit.storage.models.projects import Project
-from postedit.storage.projects import assignments
+from postedit.storage.projects import assignments, project_rows
 from postedit.storage.results import measures
 from postedit.storage.review import quality
 from postedit.storage.review.items import with_steps
@@ -62,7 +62,7 @@ def stored_measures(app: AppContext, grant: Grant, *, unit_ids: bool = False) ->
 
     def rows() -> Iterator[tuple[Cell, ...]]:
         with app.db.read() as tx:
-            if tx.get_one(Project, project.id).signature != project.signature:
+            if project_rows.require(tx, project.id).signature != project.signature:
                 raise ConflictError(RECOMPUTING)
             reviewed = quality.of_units(tx, project.id)
             for assignment in assignments.of_project(tx, project.id):

@@ -26,7 +26,7 @@ from postedit.services.review import dealing
 from postedit.storage.database import Transaction
 from postedit.storage.models.projects import Project
 from postedit.storage.models.work import Assignment
-from postedit.storage.projects import assignments
+from postedit.storage.projects import assignments, project_rows
 from postedit.storage.results import measures
 from postedit.storage.review import items
 
@@ -55,16 +55,19 @@ def add(app: AppContext, grant: Grant, new: NewReview) -> Grant:
     design = Design(
         new.distribution, new.protocol, overlap=new.overlap, seed=new.seed, sample_words=new.sample_words
     )
+    if grant.project.reviews_id is not None:
+        raise ConflictError("this is a review step itself; add the next step to the project that it reviews")
+    # That reads the whole project, so it holds the lock only if the project has changed since.
+    with app.db.read() as tx:
+        seen = project_rows.require(tx, grant.project.id)
+        settings = _settings(tx, seen, new)
     with app.db.write() as tx:
         project = project_to_change(tx, grant)
-        if project.reviews_id is not None:
-            raise ConflictError(
-                "this is a review step itself; add the next step to the project that it reviews"
-            )
         earlier = items.steps_of(tx, project.id)
         if len(earlier) >= MOST_STEPS:
             raise ConflictError(f"a project can have up to {MOST_STEPS} review steps")
-        settings = _settings(tx, project, new)
+        if project.revision != seen.revision:
+            settings = _settings(tx, project, new)
         _require_another_person(tx, project, settings, reviewers)
         step = Project(
             name=step_name(project.name, new.protocol, len(earlier) + 1),

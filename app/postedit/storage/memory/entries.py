@@ -161,5 +161,12 @@ def purge_some(tx: Transaction, resource_id: int, limit: int) -> bool:
     some = select(EntryRow.id).where(EntryRow.resource_id == resource_id).limit(limit)
     if tx.connection().execute(delete(EntryRow).where(EntryRow.id.in_(some))).rowcount == limit:
         return False
+    own = WrittenUnit.resource_id == resource_id
+    units = select(WrittenUnit.unit_id).where(own).limit(limit).correlate(None)
+    if (
+        tx.connection().execute(delete(WrittenUnit).where(own, WrittenUnit.unit_id.in_(units))).rowcount
+        == limit
+    ):
+        return False
     tx.execute(delete(Resource).where(Resource.id == resource_id))
     return True

@@ -11,7 +11,7 @@ from typing import TypeVar
 from sqlalchemy import Text, cast, exists, select, update
 
 from postedit.core.clock import now
-from postedit.core.errors import ConflictError, NotFoundError, UnavailableError
+from postedit.core.errors import ConflictError, UnavailableError
 from postedit.storage.database import ROWS_AT_ONCE, Database, Transaction, allow_commit, insert_many
 from postedit.storage.models.pricing import Bill
 from postedit.storage.models.projects import Merge, Project
@@ -73,8 +73,7 @@ def _attempt(db: Database, project_id: int, planning: Callable[[ChangePlan], Res
         tx.connection().execute(update(Project).where(Project.id == project_id).values(planned_at=now()))
     with db.read() as tx:
         tx.autoflush = False
-        if (project := project_rows.get(tx, project_id)) is None:
-            raise NotFoundError("the project has been deleted")
+        project = project_rows.require(tx, project_id)
         if project.planned_at is None or merging.is_under_way(tx, project_id):
             raise _OutdatedError
         result = planning(plan := ChangePlan(tx, project))

@@ -7,6 +7,7 @@ from operator import itemgetter
 from sqlalchemy import Select, and_, func, insert, literal, or_, select
 
 from postedit.core.crowds import attention
+from postedit.core.errors import NotFoundError
 from postedit.core.projects.allocation import PlanSegment
 from postedit.core.projects.segments import Document
 from postedit.storage import blobs
@@ -31,6 +32,13 @@ def get(tx: Transaction, project_id: int, *, lock: bool = False) -> Project | No
     """None if it is hidden, or gone. The lock lasts until the transaction ends."""
     project = tx.get(Project, project_id, with_for_update={"key_share": True} if lock else None)
     return project if project and project.status != HIDDEN else None
+
+
+def require(tx: Transaction, project_id: int, *, lock: bool = False) -> Project:
+    """`get`, for a project that was there a moment ago."""
+    if (project := get(tx, project_id, lock=lock)) is None:
+        raise NotFoundError("the project has been deleted")
+    return project
 
 
 def named(tx: Transaction, name: str, account_id: int | None = None) -> Sequence[Project]:

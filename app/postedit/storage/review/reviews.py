@@ -12,15 +12,15 @@ from postedit.core.review.reviews import Review, review_of
 from postedit.storage.database import Transaction
 from postedit.storage.editor import logs
 from postedit.storage.joins import NOT_EXCLUDED
-from postedit.storage.models.projects import Project
 from postedit.storage.models.reviews import ReviewItem
 from postedit.storage.models.work import Assignment, UnitRow
+from postedit.storage.projects import project_rows
 from postedit.storage.review.items import OF_UNIT, Numbers, among, with_steps
 
 
 def names(tx: Transaction, project_id: int, *, pseudonymous: bool) -> dict[int, str]:
     """By assignment: the people of a project, of its steps, and of the project that it reviews."""
-    family = with_steps(tx, tx.get_one(Project, project_id).reviews_id or project_id)
+    family = with_steps(tx, project_rows.require(tx, project_id).reviews_id or project_id)
     return {
         one.id: one.pseudonym_in(family.index(one.project_id)) if pseudonymous else one.translator
         for one in tx.scalars(select(Assignment).where(Assignment.project_id.in_(family)))
@@ -53,7 +53,7 @@ def annotated_drafts(tx: Transaction, project_id: int) -> dict[tuple[int, str], 
 def _with_segment(
     tx: Transaction, project_id: int, named: Mapping[int, str], about: Numbers
 ) -> Iterator[tuple[int, Review]]:
-    family = with_steps(tx, tx.get_one(Project, project_id).reviews_id or project_id)
+    family = with_steps(tx, project_rows.require(tx, project_id).reviews_id or project_id)
     theirs = aliased(UnitRow)
     query = (
         logs.unit_query()
