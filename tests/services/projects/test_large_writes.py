@@ -56,6 +56,7 @@ def smallest_steps(monkeypatch):
     monkeypatch.setattr(database, "STEP_SECONDS", 0)
     for module in (database, archiving, merging, staging):
         monkeypatch.setattr(module, "ROWS_AT_ONCE", 2)
+    monkeypatch.setattr(staging, "SECONDS_TO_WAIT", 60)
     monkeypatch.setattr(dealing, "SEGMENTS_AT_ONCE", 1)
     monkeypatch.setattr(archiving, "_UNITS_AT_ONCE", 2)
     monkeypatch.setattr(stored_measures, "OUTDATED_AT_ONCE", 2)
@@ -202,18 +203,18 @@ def test_an_addition_that_is_killed_again_and_again_is_made_once(sqlite_app, tmp
     assert (lifecycle.get(app, OPERATOR, job.id).status, seen(app)) == ("done", whole)
 
 
-def test_a_team_cannot_change_while_rows_are_moving_into_its_project(app):
+def test_settings_cannot_change_while_rows_are_moving_into_its_project(app):
     action, grant, outcomes = add_files(app), access.grant_by_name(app, "Test"), []
 
-    def add_translator(_):
+    def close(_):
         with app.db.read() as tx:
             is_moving = merging.is_under_way(tx, grant.project.id)
         if is_moving:
-            with pytest.raises(ConflictError, match="being added") as refused:
-                team.add(app, grant, "C")
+            with pytest.raises(ConflictError, match="being made") as refused:
+                project_changes.change(app, grant, status="closed")
             outcomes.append(refused.type)
 
-    with before_each_transaction(add_translator):
+    with before_each_transaction(close):
         action()
     assert outcomes
     assert team.add(app, grant, "C").number == 3

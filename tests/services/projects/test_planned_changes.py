@@ -25,7 +25,8 @@ from postedit.services.memory import project_links, write_back
 from postedit.services.memory.project_links import ResourceChoice
 from postedit.services.pricing import offers, statements
 from postedit.services.projects import additions, team
-from postedit.services.review import erasure
+from postedit.services.results import unit_measures
+from postedit.services.review import dealing, erasure
 from postedit.storage import database, deleting, jobs
 from postedit.storage.admin import dumps
 from postedit.storage.editor import logs
@@ -318,6 +319,18 @@ def test_a_text_that_is_confirmed_while_reviewers_change_is_reviewed_once(app, m
     assert Counter((row.translator, row.source) for row in units_of(app, step)) == Counter(
         ("Sam", row["source"]) for row in ROWS
     )
+
+
+def test_an_export_gives_out_the_texts_that_a_killed_change_of_reviewers_holds_up(app):
+    work = Work(app, ROWS)
+    step, tab = add_review(app, work.grant), work.sit()
+    assert is_killed(lambda: team.add(app, step, "Sam"), 1)
+    tab.send(tab.visit(1, "x", "y"))
+    app.queue.drain()
+    dealing.sweep(app)
+    assert units_of(app, step) == []
+    unit_measures.bring_up_to_date(app, work.grant.project.id)
+    assert [row.mt for row in units_of(app, step)] == ["xy"]
 
 
 def saved(tab, *visits):

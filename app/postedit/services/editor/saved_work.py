@@ -45,6 +45,7 @@ def bring_in(app: AppContext, grant: Grant, file: File) -> int:
 def store(app: AppContext, grant: Grant, batches: Sequence[Batch], file_name: str) -> None:
     """Safe to repeat, as for batches from a browser."""
     for part in _parts(batches):
+        app.db.give_way()
         with app.db.write() as tx, by_indexes(tx):
             _placed(tx, grant, part, file_name).write()
     app.queue.wake_measuring()

@@ -80,6 +80,7 @@ def erase(db: Database, assignment_id: int) -> None:
     for resource_id, own in groupby(found, itemgetter(0)):
         unit_ids = [unit_id for _, unit_id in own]
         for start in range(0, len(unit_ids), ROWS_AT_ONCE):
+            db.give_way()
             with db.write() as tx:
                 if memory := resources.locked(tx, resource_id):
                     _take_out(

@@ -74,6 +74,7 @@ def bring_up_to_date(app: AppContext, project_id: int, progress: Progress = sile
     with app.db.read() as tx:
         project_ids = with_steps(tx, project_id)
     for own in project_ids:
+        dealing.fill(app, own, interrupting=True)
         _bring_up_to_date(app, own, progress)
 
 

@@ -67,6 +67,7 @@ def fill(app: AppContext, step_id: int, deadline: float = math.inf, *, interrupt
         if step_id not in items.steps_being_filled(tx):
             return
     while time.monotonic() < deadline:
+        app.db.give_way()
         with app.db.write_in_steps() as tx:
             if interrupting:
                 planned_changes.interrupt(tx, step_id)

@@ -29,6 +29,7 @@ def erase_reviews(db: Database, assignment_id: int) -> None:
             for part in _in_parts(numbers, items.visit_counts(tx, step_id))
         ]
     for step_id, numbers in parts:
+        db.give_way()
         with db.write_in_steps() as tx:
             planned_changes.interrupt(tx, step_id)
             last_step(tx)

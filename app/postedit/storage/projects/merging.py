@@ -77,16 +77,9 @@ def changes_units_of(tx: Transaction, person: Assignment) -> bool:
 
 def refuse_meanwhile(tx: Transaction, project_id: int) -> None:
     """For a change of the project's settings, team or segments, which holds the project's lock."""
-    refuse_while_adding(tx, project_id)
     if is_under_way(tx, project_id):
         raise ConflictError("a large change is being made to this project; try again in a moment")
     note_change(tx, project_id)
-
-
-def refuse_while_adding(tx: Transaction, project_id: int) -> None:
-    merge = tx.scalar(select(Project.merge).where(Project.merges_into == project_id))
-    if merge and not merge.planned:
-        raise ConflictError("work is being added to this project; try again in a moment")
 
 
 def note_change(tx: Transaction, project_id: int) -> None:

@@ -29,8 +29,6 @@ class _OutdatedError(Exception):
 
 def make(db: Database, project_id: int, planning: Callable[[ChangePlan], Result]) -> Result:
     """`planning` may be called several times, so it must change nothing but its plan."""
-    with db.read() as tx:
-        merging.refuse_while_adding(tx, project_id)
     try:
         for _ in range(_ATTEMPTS):
             with suppress(_OutdatedError):

@@ -20,7 +20,7 @@ from postedit.storage.models.log import EventRow, VisitRow
 from postedit.storage.models.memories import Resource
 from postedit.storage.models.projects import HIDDEN, DraftRow, Project, SegmentRow
 from postedit.storage.models.reviews import ReviewItem
-from postedit.storage.models.work import Assignment, UnitRow
+from postedit.storage.models.work import Assignment, UnitChange, UnitRow
 from postedit.storage.review.items import with_steps
 from postedit.storage.schema import all_tables
 
@@ -151,6 +151,10 @@ def _deleting(tx: Transaction, project_id: int) -> Iterator[None]:
         for rows in _ranges(tx, number, model.project_id == project_id):
             connection().execute(delete(model).where(rows))
             yield
+    changes = UnitChange.project_id == project_id
+    few = select(UnitChange.unit_id).where(changes).limit(ROWS_AT_ONCE).correlate(None)
+    while connection().execute(delete(UnitChange).where(changes, UnitChange.unit_id.in_(few))).rowcount:
+        yield
     connection().execute(delete(Project).where(Project.id == project_id))
 
 
