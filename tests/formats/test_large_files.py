@@ -3,6 +3,7 @@
 import random
 from dataclasses import replace
 
+import msgspec
 import pytest
 
 from postedit.core.disk_list import DiskList
@@ -17,7 +18,7 @@ from tests.support.sample_files import EN_DE, file, read, sample, texts, xliff
 @pytest.fixture(autouse=True)
 def everything_is_large(monkeypatch):
     monkeypatch.setattr(segments, "LARGE_BYTES", 0)
-    monkeypatch.setattr(segments, "FEW_SEGMENTS", 2)
+    monkeypatch.setattr("postedit.core.disk_list.FEW", 2)
 
 
 def stored(one):
@@ -66,7 +67,7 @@ def test_a_table_is_read_the_same_wherever_its_text_is_cut(monkeypatch):
 
 def test_finished_work_in_a_large_table_is_read_like_that_in_a_small_one():
     one = file("t.csv", "source,mt,post_edit,time_ms\nA,a,á,100\nB,b,b,200\nTotal,,,300\n")
-    assert read_work([stored(one)]) == read_work([one])
+    assert msgspec.json.encode(read_work([stored(one)])) == msgspec.json.encode(read_work([one]))
 
 
 @pytest.mark.parametrize("code", ["utf-8", "cp1252"])

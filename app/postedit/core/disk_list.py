@@ -11,6 +11,8 @@ import msgspec
 
 T = TypeVar("T")
 
+FEW = 10_000
+"""These are not worth a temporary file, of which a process can have only so many."""
 _AT_ONCE = 500
 _ARRAY_32 = b"\xdd"
 """In MessagePack, this and a count in four bytes make a list of the values that follow."""
@@ -64,3 +66,14 @@ class DiskList(Sequence[T]):
         return chain.from_iterable(
             self._items.read(own[at], min(size, len(own) - at)) for at in range(0, len(own), size)
         )
+
+
+def kept(shape: type[T], items: Iterable[T], *, on_disk: bool) -> Sequence[T]:
+    """A tuple, unless they are to be `on_disk` and are more than a few."""
+    items = iter(items)
+    first = tuple(islice(items, FEW if on_disk else None))
+    return DiskList.of(shape, chain(first, items)) if on_disk and len(first) == FEW else first
+
+
+def kept_like(others: Sequence[object], shape: type[T], items: Iterable[T]) -> Sequence[T]:
+    return kept(shape, items, on_disk=isinstance(others, DiskList))

@@ -1,6 +1,6 @@
 """The interface of a file format. A format's module has one `Filter`, named `FILTER`."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from postedit.core.progress import Progress
@@ -17,7 +17,7 @@ class Filter:
     """Work to do."""
     write_translation: Callable[[File, Mapping[str, str], Hints], File] | None = None
     """The file with these translations, by the ids that `read_documents` gives with the same hints."""
-    read_work: Callable[[File, Hints], list[Unit]] | None = None
+    read_work: Callable[[File, Hints], Sequence[Unit]] | None = None
     """Finished post-editing."""
     read_terms: Callable[[File, Hints], list[Term]] | None = None
     read_memory: Callable[[File, Hints], Iterable[MemoryEntry]] | None = None

@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from msgspec import structs
 
+from postedit.core.disk_list import kept
 from postedit.core.errors import InputError
 from postedit.core.highlights import spans
 from postedit.core.projects.segments import Document, Segment
@@ -49,16 +50,23 @@ def with_highlights(document: Document) -> Document:
     return replace(read, remarks=(*document.remarks, remark)) if labels else document
 
 
-def units_with_highlights(work: Sequence[Unit]) -> list[Unit]:
+def units_with_highlights(work: Iterable[Unit], *, on_disk: bool) -> Sequence[Unit]:
     """As for a document."""
-    read = list(map(_unit_with_highlights, work))
-    marked = {unit.document for unit, old in zip(read, work, strict=True) if unit is not old}
-    return [
+    marked: set[str] = set()
+
+    def read_one(old: Unit) -> Unit:
+        if (unit := _unit_with_highlights(old)) is not old:
+            marked.add(unit.document)
+        return unit
+
+    read = kept(Unit, map(read_one, work), on_disk=on_disk)
+    labelled = (
         replace(unit, labels={spans.LABEL: "", **unit.labels})
         if unit.mt and unit.document in marked
         else unit
         for unit in read
-    ]
+    )
+    return kept(Unit, labelled, on_disk=on_disk) if marked else read
 
 
 def _unit_with_highlights(unit: Unit) -> Unit:

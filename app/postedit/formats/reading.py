@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import TypeVar
 
+from postedit.core.disk_list import DiskList, kept
 from postedit.core.errors import InputError
 from postedit.core.progress import Progress, silent
 from postedit.core.projects.refusals import Refusal, reasons
@@ -34,6 +36,7 @@ __all__ = [
     "read_table",
     "read_terms",
     "read_work",
+    "read_work_to_store",
     "units_from_rows",
 ]
 
@@ -120,14 +123,21 @@ def _within_limits(documents: list[Document]) -> list[Document]:
 
 def read_work(files: Sequence[File], hints: Hints = _NO_HINTS) -> list[Unit]:
     """The units of finished, or partly finished, work in these files. See `remarks` for what it passes over."""
+    return list(read_work_to_store(files, hints))
+
+
+def read_work_to_store(files: Sequence[File], hints: Hints) -> Sequence[Unit]:
+    """`read_work`, but where all files are large tables, XLIFF or TMX, their units stay on disk."""
     found = detect_files(files, hints, finished=True)
-    work: list[Unit] = []
+    work: list[Sequence[Unit]] = []
+    on_disk = bool(found.whole)
     versions, repeats = [], Repeats()
     for name in found.passed_over:
         remark_on(f"{name} was skipped: it contains no finished work that can be read.")
     for file, format in found.whole:
         reader = _required(format.filter.read_work, file, format, "finished post-editing")
         read = reader(file, found.hints_for(file))
+        on_disk &= isinstance(read, DiskList)
         version = Version(file.name, read)
         # A bilingual file that does not keep its MT may rightly equal its earlier version: nothing was edited.
         may_repeat = named_apart(file, hints.roles) or (format.bilingual and not version.stands_alone)
@@ -136,18 +146,18 @@ def read_work(files: Sequence[File], hints: Hints = _NO_HINTS) -> list[Unit]:
         if format.bilingual:
             versions.append(version)
         else:
-            work += repeats.new_work(file, read) if len(found.whole) > 1 else read
-    work += finished_work(versions, hints)
+            work.append(repeats.new_work(file, read) if len(found.whole) > 1 else read)
+    work.append(kept(Unit, finished_work(versions, hints), on_disk=on_disk))
     for parts in found.aligned:
         if not repeats.is_copied_set([(part.role, part.file) for part in parts]):
-            work += aligned.work(parts)
-    if not work:
+            work.append(aligned.work(parts))
+    if not any(work):
         raise InputError("there are no segments", file=", ".join(file.name for file in files))
-    for side, given in (("source", hints.source_lang), ("target", hints.target_lang)):
-        named = {unit.source_lang if side == "source" else unit.target_lang for unit in work}
-        if others := sorted(language for language in named if differ(language, given)):
+    languages = {(unit.source_lang, unit.target_lang) for unit in chain.from_iterable(work)}
+    for at, (side, given) in enumerate((("source", hints.source_lang), ("target", hints.target_lang))):
+        if others := sorted({pair[at] for pair in languages if differ(pair[at], given)}):
             remark_on(f"The {side} language is set to {given}, although the files say {', '.join(others)}.")
-    return _checked(work, hints)
+    return units_with_highlights(_checked(chain.from_iterable(work), hints), on_disk=on_disk)
 
 
 def units_from_rows(rows: Iterable[Mapping[str, object]]) -> list[Unit]:
@@ -161,23 +171,18 @@ def units_from_rows(rows: Iterable[Mapping[str, object]]) -> list[Unit]:
             yield number, row
 
     sheet = sheet_from_records("", numbered())
-    return (
-        _checked(list(units(lay_out(sheet, _NO_HINTS, finished=True), "")), _NO_HINTS) if sheet.rows else []
-    )
+    work = units(lay_out(sheet, _NO_HINTS, finished=True), "") if sheet.rows else ()
+    return list(units_with_highlights(_checked(work, _NO_HINTS), on_disk=False))
 
 
-def _checked(work: list[Unit], hints: Hints) -> list[Unit]:
-    for index, unit in enumerate(work):
+def _checked(work: Iterable[Unit], hints: Hints) -> Iterator[Unit]:
+    for unit in work:
         limits.check_texts(
             unit.document, unit.segment_id, (unit.source, unit.mt, unit.post_edit, *unit.references)
         )
-        if hints.source_lang or hints.target_lang:
-            source_lang, target_lang = (
-                hints.source_lang or unit.source_lang,
-                hints.target_lang or unit.target_lang,
-            )
-            work[index] = replace(unit, source_lang=source_lang, target_lang=target_lang)
-    return units_with_highlights(work)
+        languages = hints.source_lang or unit.source_lang, hints.target_lang or unit.target_lang
+        is_named = languages == (unit.source_lang, unit.target_lang)
+        yield unit if is_named else replace(unit, source_lang=languages[0], target_lang=languages[1])
 
 
 def read_table(file: File, known_headers: Iterable[str] = ()) -> Sheet:

@@ -1,5 +1,6 @@
 """Work that one upload holds twice. It counts once, and a remark says so."""
 
+import hashlib
 from collections.abc import Hashable, Mapping, Sequence
 
 from postedit.core.projects.segments import File
@@ -24,7 +25,7 @@ class Repeats:
 
     def is_copied_set(self, files: Sequence[tuple[str, File]]) -> bool:
         """Takes files that belong together, each with its role."""
-        content = tuple(sorted((role, file.data) for role, file in files))
+        content = tuple(sorted((role, _digest(file)) for role, file in files))
         names = " + ".join(file.name for _, file in files)
         if content in self._files:
             remark_on(f"{names} was skipped: it is the same as {self._files[content]}.")
@@ -44,6 +45,13 @@ class Repeats:
         new = [unit for unit, key in zip(units, keys, strict=True) if key not in self._units]
         self._units |= {key: file.name for key in keys if key and key not in self._units}
         return new
+
+
+def _digest(file: File) -> bytes:
+    digest = hashlib.sha256()
+    for chunk in file.chunks():
+        digest.update(chunk)
+    return digest.digest()
 
 
 def _identity(unit: Unit) -> Hashable:

@@ -9,7 +9,7 @@ import pytest
 from postedit.core.clock import now
 from postedit.core.errors import ConflictError, InputError
 from postedit.core.measure_options import MeasureOptions
-from postedit.core.projects.segments import File, Term
+from postedit.core.projects.segments import File, StreamedFile, Term
 from postedit.formats.reading import Hints
 from postedit.formats.remarks import collected_remarks
 from postedit.formats.tables.output import table_chunks
@@ -37,6 +37,23 @@ FINISHED = [{"translator": "Ana", "source": "Hello", "mt": "Ola", "post_edit": "
 
 def imported(app, files, name="Imported", **more):
     return access.grant(app, OPERATOR, importing.import_files(app, OPERATOR, Import(name, **more), files))
+
+
+@pytest.mark.parametrize("names", [LOGS[-1], []], ids=["two versions", "a table"])
+def test_work_that_is_kept_on_disk_is_imported_like_other_work(sqlite_app, monkeypatch, names):
+    rows = [
+        {**FINISHED[0], "id": 1, "translator": who, "system": system, "mt": mt, "time_ms": 900, "rating": 3}
+        for who, system, mt in [("Ana", "A", "Ola"), ("Ben", "B", "<minor>Hla</minor>"), ("", "A", "Otra")]
+    ]
+    files = load(map(public, names)) or [csv_file(rows)]
+    small = measures(sqlite_app, imported(sqlite_app, files, translator="Cy"))
+    monkeypatch.setattr("postedit.core.projects.segments.LARGE_BYTES", 0)
+    monkeypatch.setattr("postedit.core.disk_list.FEW", 2)
+    files = [StreamedFile(file.name, file.size, file.chunks) for file in files]
+    large = imported(sqlite_app, files, "Large", translator="Cy")
+    assert measures(sqlite_app, large) == small
+    with pytest.raises(ConflictError, match="would count twice"):
+        importing.import_files(sqlite_app, large, Import(translator="Cy"), files)
 
 
 @pytest.mark.parametrize("names", LOGS, ids=lambda names: names[0].split("/")[0])

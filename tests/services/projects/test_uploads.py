@@ -56,7 +56,7 @@ def test_an_upload_that_is_kept_on_disk_makes_the_project_that_its_files_make(sq
     direct = make_project(sqlite_app, files=files, languages=("en", "cs"))
     monkeypatch.setattr(blobs, "IN_MEMORY_BYTES", 0)
     monkeypatch.setattr("postedit.core.projects.segments.LARGE_BYTES", 0)
-    monkeypatch.setattr("postedit.core.projects.segments.FEW_SEGMENTS", 2)
+    monkeypatch.setattr("postedit.core.disk_list.FEW", 2)
     stored = project_from(sqlite_app, uploaded(sqlite_app, *files), languages=("en", "cs"))
     assert measures(sqlite_app, stored) == measures(sqlite_app, direct)
 

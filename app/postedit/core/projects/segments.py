@@ -3,12 +3,11 @@
 import io
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain, islice
 from typing import BinaryIO, Literal
 
 import msgspec
 
-from postedit.core.disk_list import DiskList
+from postedit.core.disk_list import kept_like
 from postedit.core.projects.places import Place, Subtitle
 
 DEFAULT_SYSTEM = "MT"
@@ -35,8 +34,6 @@ CHUNK_BYTES = 2**20
 """Files are stored in chunks of this size, so another size needs a migration."""
 
 LARGE_BYTES = 32 * 2**20
-FEW_SEGMENTS = 10_000
-"""These are not worth a temporary file, of which a process can have only so many."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -143,12 +140,6 @@ class Segment(msgspec.Struct, frozen=True, gc=False):
         return self.match_rate if draft.system == MEMORY or unnamed else None
 
 
-def collected(segments: Iterable[Segment], *, on_disk: bool) -> Sequence[Segment]:
-    segments = iter(segments)
-    first = tuple(islice(segments, FEW_SEGMENTS if on_disk else None))
-    return DiskList.of(Segment, chain(first, segments)) if on_disk and len(first) == FEW_SEGMENTS else first
-
-
 def label_names(segments: Iterable[Segment]) -> tuple[str, ...]:
     """With those of their drafts, in the order in which they first come."""
     names: dict[str, str] = {}
@@ -183,7 +174,7 @@ class Document:
     """What the reader decided or passed over, in sentences for the person who brought the file."""
 
     def with_segments(self, segments: Iterable[Segment]) -> "Document":
-        return replace(self, segments=collected(segments, on_disk=isinstance(self.segments, DiskList)))
+        return replace(self, segments=kept_like(self.segments, Segment, segments))
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,12 +1,13 @@
 """TMX: as work to do, as a translation memory, and as an export."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
 from lxml import etree
 
+from postedit.core.disk_list import kept
 from postedit.core.errors import InputError
 from postedit.core.progress import Progress, silent
 from postedit.core.projects.segments import (
@@ -16,7 +17,6 @@ from postedit.core.projects.segments import (
     File,
     MemoryEntry,
     Segment,
-    collected,
 )
 from postedit.core.projects.units import Unit
 from postedit.core.text.tags import MARKER, without_tags
@@ -97,7 +97,7 @@ class _Walk:
 def read_documents(file: File, hints: Hints, progress: Progress) -> list[Document]:
     pair = LanguagePair(hints.source_lang, hints.target_lang, one_form=True)
     walk = _Walk(file, pair, xml.stream(file, ["tu"], progress))
-    segments = collected(_segments(limits.counted(file.name, walk)), on_disk=file.is_large)
+    segments = kept(Segment, _segments(limits.counted(file.name, walk)), on_disk=file.is_large)
     remarks = []
     if len(pair.seen) > 2 or not any(segment.drafts for segment in segments):
         remarks.append(f"It was read from {pair.source} to {pair.target or 'no language'}; {pair.offered}.")
@@ -116,9 +116,9 @@ def _segments(walk: Iterable[_Found]) -> Iterator[Segment]:
             yield Segment(id, content.source, drafts, notes=all_notes, tags=content.markup())
 
 
-def read_work(file: File, hints: Hints) -> list[Unit]:
+def read_work(file: File, hints: Hints) -> Sequence[Unit]:
     (document,) = read_documents(file, hints, silent)
-    return [
+    units = (
         replace(
             bilingual_unit(
                 file.name, segment.id, number, segment.source, "".join(d.text for d in segment.drafts), None
@@ -127,7 +127,8 @@ def read_work(file: File, hints: Hints) -> list[Unit]:
             target_lang=document.target_lang,
         )
         for number, segment in enumerate(document.segments, 1)
-    ]
+    )
+    return kept(Unit, units, on_disk=file.is_large)
 
 
 def read_memory(file: File, hints: Hints) -> Iterator[MemoryEntry]:

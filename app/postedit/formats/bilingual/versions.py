@@ -1,7 +1,8 @@
 """Finished work in bilingual files, which may come as two versions: before and after post-editing."""
 
+import hashlib
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from postedit.core.errors import InputError
@@ -19,7 +20,7 @@ _AFTER = frozenset({"after", "pe", "post", "postedited", "edited", "final", "don
 @dataclass(frozen=True, slots=True)
 class Version:
     name: str
-    units: list[Unit]
+    units: Sequence[Unit]
 
     @property
     def stands_alone(self) -> bool:
@@ -27,8 +28,12 @@ class Version:
         return any(unit.mt is not None or unit.visits for unit in self.units)
 
     @property
-    def sources(self) -> tuple[str, ...]:
-        return tuple(_plain(unit.source) for unit in self.units)
+    def sources(self) -> bytes:
+        """Equal for versions that have the same sources in the same order."""
+        digest = hashlib.sha256()
+        for unit in self.units:
+            digest.update(f"{_plain(unit.source)}\n".encode(errors="replace"))
+        return digest.digest()
 
 
 def timed_visit(tool: str, time_ms: int) -> Visit:
@@ -50,12 +55,11 @@ def _plain(text: str | None) -> str:
     return " ".join(without_tags(text or "").split())
 
 
-def finished_work(versions: Sequence[Version], hints: Hints) -> list[Unit]:
+def finished_work(versions: Sequence[Version], hints: Hints) -> Iterator[Unit]:
     """The work in bilingual files: each alone where it keeps its MT, or else with its earlier version."""
     role = {id(version): hints.roles.get(version.name, "") for version in versions}
     named_before = [version for version in versions if role[id(version)] == "mt"]
-    work: list[Unit] = []
-    loose: dict[tuple[str, ...], list[Version]] = {}
+    loose: dict[bytes, list[Version]] = {}
     used = set()
     for version in versions:
         if role[id(version)] == "mt":
@@ -65,7 +69,7 @@ def finished_work(versions: Sequence[Version], hints: Hints) -> list[Unit]:
             if len(matching) > 1:
                 raise InputError("several files are named as its earlier version", file=version.name)
             used.add(id(before := (matching or named_before)[0]))
-            work += _compared(before, version)
+            yield from _compared(before, version)
         else:
             loose.setdefault(version.sources, []).append(version)
     for before in named_before:
@@ -76,7 +80,7 @@ def finished_work(versions: Sequence[Version], hints: Hints) -> list[Unit]:
         # Two files that each keep their MT are two people's work, unless nothing is confirmed in the first.
         untouched = not any(unit.status == "confirmed" for unit in ordered[0].units)
         if len(same) == 2 and (untouched or not any(version.stands_alone for version in same)):
-            work += _compared(*ordered)
+            yield from _compared(*ordered)
             continue
         for version in same:
             if version.units and not version.stands_alone:
@@ -85,8 +89,7 @@ def finished_work(versions: Sequence[Version], hints: Hints) -> list[Unit]:
                     "before post-editing too: --mt BEFORE --post-edit AFTER",
                     file=version.name,
                 )
-            work += version.units
-    return work
+            yield from version.units
 
 
 def _lateness(version: Version, role: str) -> tuple[bool, int, int]:
@@ -96,16 +99,15 @@ def _lateness(version: Version, role: str) -> tuple[bool, int, int]:
     return role == "post_edit", bool(words & _AFTER) - bool(words & _BEFORE), confirmed
 
 
-def _compared(before: Version, after: Version) -> list[Unit]:
-    earlier = {unit.segment_id: unit for unit in before.units}
+def _compared(before: Version, after: Version) -> Iterator[Unit]:
+    earlier = {unit.segment_id: index for index, unit in enumerate(before.units)}
     if extra := earlier.keys() - {unit.segment_id for unit in after.units}:
         raise InputError(
             f"it does not have the segment {min(extra)}, which is in {before.name}", file=after.name
         )
     keeps_states = any(unit.status == "confirmed" for unit in after.units)
-    work = []
     for unit in after.units:
-        old = earlier.get(unit.segment_id)
+        old = before.units[earlier[unit.segment_id]] if unit.segment_id in earlier else None
         if old is None or _plain(old.source) != _plain(unit.source):
             raise InputError(
                 f"{before.name} has {'another source text for this' if old else 'no such'} segment, so it is "
@@ -116,5 +118,4 @@ def _compared(before: Version, after: Version) -> list[Unit]:
         if (mt := old.post_edit or old.mt) is not None:
             known = next((one.system for one in (old, unit) if one.mt == mt), DEFAULT_SYSTEM)
             unit = replace(unit, mt=mt, mode="post-edit", system=known)
-        work.append(replace(unit, status="confirmed") if unit.status == "open" and not keeps_states else unit)
-    return work
+        yield replace(unit, status="confirmed") if unit.status == "open" and not keeps_states else unit

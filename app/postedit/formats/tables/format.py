@@ -8,10 +8,11 @@ from itertools import chain
 from pathlib import PurePosixPath
 from typing import Protocol
 
+from postedit.core.disk_list import kept
 from postedit.core.errors import InputError
 from postedit.core.highlights.spans import without_marks
 from postedit.core.progress import Progress, silent
-from postedit.core.projects.segments import Document, File, MemoryEntry, Segment, Term, collected
+from postedit.core.projects.segments import Document, File, MemoryEntry, Segment, Term
 from postedit.core.projects.units import Unit
 from postedit.formats.filter import Filter
 from postedit.formats.hints import Hints
@@ -134,7 +135,7 @@ def read_documents(file: File, hints: Hints, progress: Progress) -> list[Documen
             "file as .xlsx and upload that."
         )
     each = (segments(layout, groups, _prefix(layout, layouts), progress) for layout, groups in grouped)
-    found = collected(chain.from_iterable(each), on_disk=file.is_large)
+    found = kept(Segment, chain.from_iterable(each), on_disk=file.is_large)
     return [_document(names.pop() or file.name, file, found, layouts, remarks)]
 
 
@@ -159,7 +160,7 @@ def _parts(
     for group in groups:
         parts.setdefault(group.document or sheet.file, []).append(group)
     in_order = list(chain.from_iterable(parts.values()))
-    every = collected(segments(layout, in_order, "", progress), on_disk=file.is_large)
+    every = kept(Segment, segments(layout, in_order, "", progress), on_disk=file.is_large)
     ids, documents, end = layout.one("segment_id"), list[Document](), 0
     for name, own in parts.items():
         found, end = every[end : end + len(own)], end + len(own)
@@ -231,14 +232,15 @@ def _empty_column(layout: Layout, language: str) -> int | None:
     return empty.get(closest_language(language, list(empty)) or "")
 
 
-def read_work(file: File, hints: Hints) -> list[Unit]:
+def read_work(file: File, hints: Hints) -> Sequence[Unit]:
     sheets = _sheets(file, hints)
     if annotated := list(filter(mqm.is_mqm_table, sheets)):
         return [unit for sheet in annotated for unit in mqm.read_mqm(sheet, file.name)]
     layouts, remarks = _layouts(sheets, hints, "mt", finished=True)
     for remark in remarks:
         remark_on(f"{file.name}: {remark}")
-    return [unit for layout in layouts for unit in units(layout, file.name, _prefix(layout, layouts))]
+    each = (units(layout, file.name, _prefix(layout, layouts)) for layout in layouts)
+    return kept(Unit, chain.from_iterable(each), on_disk=file.is_large)
 
 
 def read_terms(file: File, hints: Hints) -> list[Term]:

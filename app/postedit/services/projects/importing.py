@@ -1,8 +1,10 @@
 """Bringing finished work in: other tools' logs, or an archive. All of it or none."""
 
+from array import array
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from postedit.core.disk_list import kept_like
 from postedit.core.errors import ConflictError, InputError
 from postedit.core.log.replay import replay
 from postedit.core.measure_options import MeasureOptions
@@ -14,7 +16,7 @@ from postedit.core.projects.segments import Draft, File, Segment
 from postedit.core.projects.units import Unit
 from postedit.core.text.words import count_words
 from postedit.formats import archive as archives
-from postedit.formats.reading import Hints, read_work
+from postedit.formats.reading import Hints, read_work_to_store
 from postedit.formats.remarks import remark_on
 from postedit.formats.text.language_checks import in_words, pairs_differ
 from postedit.services.accounts.access import Actor, Grant, audit, project_to_change
@@ -47,7 +49,8 @@ class Import:
 @dataclass(frozen=True, slots=True)
 class Work:
     units: Sequence[Unit]
-    segments: Mapping[int, ArchivedSegment]
+    segments: Sequence[ArchivedSegment]
+    """They are numbered from 1."""
     numbers: Sequence[int]
     """Of each unit's segment."""
     translators: Mapping[str, str]
@@ -89,7 +92,7 @@ def import_files(
             )
         project_id = restoring.restore(app, who, request.name, files[0], job_id)
     else:
-        units = _named(read_work(files, _hints(request)), request)
+        units = _named(read_work_to_store(files, _hints(request)), request)
         progress(0, 0)  # The last moment at which a job can be cancelled.
         work = prepared(units)
         if isinstance(who, Grant):
@@ -119,13 +122,13 @@ def _hints(request: Import) -> Hints:
     return Hints(source_lang, target_lang, request.roles)
 
 
-def _named(units: list[Unit], request: Import) -> list[Unit]:
+def _named(units: Sequence[Unit], request: Import) -> Sequence[Unit]:
     given = request.translator.strip()
     if not given:
         return units
     names = list(dict.fromkeys(unit.translator for unit in units if unit.translator.strip()))
     if request.renames and len(names) < 2:
-        return [replace(unit, translator=given) for unit in units]
+        return kept_like(units, Unit, (replace(unit, translator=given) for unit in units))
     if names and names != [given]:
         unnamed = sum(not unit.translator.strip() for unit in units)
         rest = (
@@ -134,23 +137,22 @@ def _named(units: list[Unit], request: Import) -> list[Unit]:
             else f"the name {given} was not used"
         )
         remark_on(f"The files name their translators ({', '.join(names[:10])}), so {rest}.")
-    return [unit if unit.translator.strip() else replace(unit, translator=given) for unit in units]
+    named = (unit if unit.translator.strip() else replace(unit, translator=given) for unit in units)
+    return kept_like(units, Unit, named)
 
 
 def prepared(units: Sequence[Unit]) -> Work:
     """All that takes time is done here, before any transaction."""
     segments, numbers = _segments(units)
-    asked = (name for unit in units for name in unit.answers if name != RATING.id)
-    given = dict.fromkeys(unit.translator for unit in units)
-    return Work(
-        units,
-        segments,
-        numbers,
-        {name: naming.clean_name(name.strip() or "unnamed", "a translator") for name in given},
-        {(unit.source_lang, unit.target_lang): unit.document for unit in units},
-        tuple(dict.fromkeys(name for unit in units for name in unit.labels)),
-        tuple(dict.fromkeys(asked)),
-    )
+    given, languages = dict[str, None](), dict[tuple[str, str], str]()
+    labels, asked = dict[str, str](), dict[str, str]()
+    for unit in units:
+        given[unit.translator], languages[unit.source_lang, unit.target_lang] = None, unit.document
+        labels.update(unit.labels)
+        asked.update(unit.answers)
+    translators = {name: naming.clean_name(name.strip() or "unnamed", "a translator") for name in given}
+    questions = tuple(name for name in asked if name != RATING.id)
+    return Work(units, segments, numbers, translators, languages, tuple(labels), questions)
 
 
 def hidden_with(tx: Transaction, setup: Setup, work: Work, languages: tuple[str, str] = ("", "")) -> Project:
@@ -162,7 +164,8 @@ def hidden_with(tx: Transaction, setup: Setup, work: Work, languages: tuple[str,
         for number, name in enumerate(dict.fromkeys(work.translators.values()), 1)
     }
     tx.add_all(people.values())
-    archiving.add_segments(tx, project.id, work.segments.values())
+    archiving.add_segments(tx, project.id, work.segments)
+    words = [segment.words for segment in work.segments]
     archiving.add_units(
         tx,
         {person.number: person for person in people.values()},
@@ -173,7 +176,7 @@ def hidden_with(tx: Transaction, setup: Setup, work: Work, languages: tuple[str,
                 unit.system,
                 unit.mode,
                 unit.status,
-                work.segments[number].words,
+                words[number - 1],
                 unit.post_edit,
                 unit.answers or None,
                 unit.visits,
@@ -243,22 +246,22 @@ def _take_in(project: Project, work: Work) -> None:
 
 def _refuse_repeats(tx: Transaction, project: Project, work: Work, names: Mapping[str, str]) -> None:
     """Refuses any unit that the project has under the same document, and a whole document under another name."""
-    before, by_document = archiving.imported_work(tx, project.id), dict[str, list[Unit]]()
+    before = archiving.imported_work(tx, project.id)
     people = {given: names[name] for given, name in work.translators.items()}
-    for unit in work.units:
-        if unit.status == "confirmed":
-            by_document.setdefault(unit.document, []).append(unit)
-    for document, own in by_document.items():
-        places = [
-            before.get((people[u.translator], u.segment_id, u.system, u.source, u.post_edit), ()) for u in own
-        ]
-        is_renamed = all(places)
-        for unit, documents in zip(own, places, strict=True):
-            if is_renamed or document in documents:
-                raise ConflictError(
-                    f"{document}, segment {unit.segment_id}: this work of {people[unit.translator]} is "
-                    "already in the project, and would count twice. If someone else did it, give that translator's name"
-                )
+    firsts, repeats, with_new_work = dict[str, Unit](), dict[str, Unit](), set[str]()
+    for u in (unit for unit in work.units if unit.status == "confirmed"):
+        documents = before.get((people[u.translator], u.segment_id, u.system, u.source, u.post_edit), ())
+        firsts.setdefault(u.document, u)
+        if not documents:
+            with_new_work.add(u.document)
+        elif u.document in documents:
+            repeats.setdefault(u.document, u)
+    for document, first in firsts.items():
+        if unit := repeats.get(document) if document in with_new_work else first:
+            raise ConflictError(
+                f"{document}, segment {unit.segment_id}: this work of {people[unit.translator]} is "
+                "already in the project, and would count twice. If someone else did it, give that translator's name"
+            )
 
 
 def _names_in(tx: Transaction, project: Project, work: Work) -> dict[str, str]:
@@ -284,27 +287,39 @@ def _translators(tx: Transaction, project: Project, names: Iterable[str]) -> dic
     return present
 
 
-def _segments(units: Sequence[Unit]) -> tuple[dict[int, ArchivedSegment], list[int]]:
-    """Units share a segment where their texts agree. Gives the segments, and each unit's segment number."""
-    found: dict[tuple[object, ...], list[int]] = {}
-    drafts: dict[int, dict[str, str | None]] = {}
-    firsts: dict[int, Unit] = {}
-    numbers = []
-    for unit in units:
-        alike = found.setdefault((unit.document, unit.segment_id, unit.source, unit.references), [])
-        number = next((n for n in alike[-20:] if drafts[n].get(unit.system, unit.mt) == unit.mt), None)
-        if number is None:
-            number = len(firsts) + 1
-            alike.append(number)
-            firsts[number], drafts[number] = unit, {}
-        drafts[number][unit.system] = unit.mt
+def _segments(units: Sequence[Unit]) -> tuple[Sequence[ArchivedSegment], Sequence[int]]:
+    """Units share a segment where their texts agree. Gives the segments, and each unit's segment number.
+
+    It holds no texts, only places in `units`: for each segment, that of the first unit of each system.
+    """
+    found: dict[int, tuple[int, ...]] = {}
+    places: list[tuple[int, ...]] = []
+    numbers = array("q")
+    for place, unit in enumerate(units):
+        alike = found.get(key := hash(_source_of(unit)), ())
+        for number in alike:
+            own = [units[other] for other in places[number - 1]]
+            same = next((one for one in own if one.system == unit.system), None)
+            if _source_of(own[0]) == _source_of(unit) and (same is None or same.mt == unit.mt):
+                places[number - 1] += () if same else (place,)
+                break
+        else:
+            places.append((place,))
+            found[key] = (*alike[-19:], number := len(places))
         numbers.append(number)
-    segments = {}
-    for number, unit in firsts.items():
-        own = tuple(Draft(system, text) for system, text in drafts[number].items() if text is not None)
-        segment = Segment(
-            unit.segment_id, unit.source or "", own, unit.references, locked=unit.status == "locked"
-        )
-        words = count_words(segment.source)
-        segments[number] = ArchivedSegment(number, unit.document, words, segment, unit.source is not None)
-    return segments, numbers
+    segments = (_segment(number, [units[at] for at in own]) for number, own in enumerate(places, 1))
+    return kept_like(units, ArchivedSegment, segments), numbers
+
+
+def _source_of(unit: Unit) -> tuple[object, ...]:
+    return unit.document, unit.segment_id, unit.source, unit.references
+
+
+def _segment(number: int, own: Sequence[Unit]) -> ArchivedSegment:
+    unit, drafts = own[0], tuple(Draft(one.system, one.mt) for one in own if one.mt is not None)
+    segment = Segment(
+        unit.segment_id, unit.source or "", drafts, unit.references, locked=unit.status == "locked"
+    )
+    return ArchivedSegment(
+        number, unit.document, count_words(segment.source), segment, unit.source is not None
+    )

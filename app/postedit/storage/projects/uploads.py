@@ -10,8 +10,9 @@ from itertools import accumulate, pairwise
 import msgspec
 from sqlalchemy import ColumnElement, delete, select
 
+from postedit.core.disk_list import kept
 from postedit.core.projects.allocation import PlanSegment
-from postedit.core.projects.segments import Document, File, Segment, StreamedFile, collected
+from postedit.core.projects.segments import Document, File, Segment, StreamedFile
 from postedit.storage import blobs
 from postedit.storage.blobs import StoredFile
 from postedit.storage.database import Database, Transaction, insert_many
@@ -65,7 +66,7 @@ def documents(db: Database, tx: Transaction, upload_id: int) -> list[Document]:
                 yield from (some := msgspec.json.decode(line, type=list[Segment]))
                 sizes[-1] += len(some)
 
-    segments = collected(read(), on_disk=packed.is_large)
+    segments = kept(Segment, read(), on_disk=packed.is_large)
     originals, spans = _parts(db, tx, upload_id, "original"), pairwise(accumulate(sizes, initial=0))
     return [
         replace(document, original=original, segments=segments[start:end])

@@ -1,15 +1,16 @@
 """XLIFF as work to do, as finished work, and written back."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import groupby
+from itertools import count, groupby
 from operator import attrgetter
 
 from msgspec import structs
 
+from postedit.core.disk_list import kept, kept_like
 from postedit.core.progress import Progress, silent
-from postedit.core.projects.segments import MEMORY, Document, Draft, File, Segment, collected
+from postedit.core.projects.segments import MEMORY, Document, Draft, File, Segment
 from postedit.core.projects.units import Unit
 from postedit.formats.bilingual.versions import bilingual_unit, timed_visit
 from postedit.formats.bilingual.xliff.slot import Dialect, Slot, inherited
@@ -94,7 +95,7 @@ def read_documents(file: File, hints: Hints, progress: Progress) -> list[Documen
                 of_segments.append(found.languages)
                 yield _segment(found, id, content)
 
-    segments = collected(read(), on_disk=file.is_large)
+    segments = kept(Segment, read(), on_disk=file.is_large)
     parts = list(seen) or [("", "")]
     foreign, all_foreign = _foreign(parts, hints.target_lang)
     remarks = []
@@ -110,7 +111,7 @@ def read_documents(file: File, hints: Hints, progress: Progress) -> list[Documen
             structs.replace(segment, locked=True) if languages in foreign else segment
             for languages, segment in zip(of_segments, segments, strict=True)
         )
-        segments = collected(offered, on_disk=file.is_large)
+        segments = kept(Segment, offered, on_disk=file.is_large)
     languages = next(part for part in parts if part not in foreign)
     return [Document(file.name, "xliff", file, segments, *languages, remarks=tuple(remarks))]
 
@@ -138,27 +139,36 @@ def _segment(found: _Found, id: str, content: Content) -> Segment:
     )
 
 
-def read_work(file: File, hints: Hints) -> list[Unit]:
-    units, root = list[Unit](), None
-    for found in _streamed(file, silent):
-        slot, dialect, root = found.slot, found.dialect, found.unit.getroottree().getroot()
-        for id, content in found.content.segments(found.id):
-            unit = replace(
-                bilingual_unit(
-                    file.name, id, len(units) + 1, content.source, content.target, dialect.confirmed(slot)
-                ),
-                translator=dialect.translator(slot),
-                source_lang=found.languages[0],
-                target_lang=found.languages[1],
-            )
-            if content is found.content:
-                if match := next(found.matches(), None):
-                    unit = replace(unit, mode="post-edit", system=match.system, mt=match.text)
-                if (time_ms := dialect.time_ms(slot)) is not None:
-                    unit = replace(unit, visits=(timed_visit("Phrase", time_ms),))
-            units.append(replace(unit, status="locked") if slot.locked else unit)
-    names = {} if root is None else user_names(root)
-    return [replace(unit, translator=names.get(unit.translator) or unit.translator) for unit in units]
+def read_work(file: File, hints: Hints) -> Sequence[Unit]:
+    names: dict[str, str] = {}
+
+    def read() -> Iterator[Unit]:
+        positions, root = count(1), None
+        for found in _streamed(file, silent):
+            root = found.unit.getroottree().getroot()
+            for id, content in found.content.segments(found.id):
+                yield _unit(file, found, id, content, next(positions))
+        names.update({} if root is None else user_names(root))
+
+    units = kept(Unit, read(), on_disk=file.is_large)
+    named = (replace(unit, translator=names.get(unit.translator) or unit.translator) for unit in units)
+    return kept_like(units, Unit, named) if names else units
+
+
+def _unit(file: File, found: _Found, id: str, content: Content, position: int) -> Unit:
+    slot, dialect = found.slot, found.dialect
+    unit = replace(
+        bilingual_unit(file.name, id, position, content.source, content.target, dialect.confirmed(slot)),
+        translator=dialect.translator(slot),
+        source_lang=found.languages[0],
+        target_lang=found.languages[1],
+    )
+    if content is found.content:
+        if match := next(found.matches(), None):
+            unit = replace(unit, mode="post-edit", system=match.system, mt=match.text)
+        if (time_ms := dialect.time_ms(slot)) is not None:
+            unit = replace(unit, visits=(timed_visit("Phrase", time_ms),))
+    return replace(unit, status="locked") if slot.locked else unit
 
 
 def write_translation(file: File, translations: Mapping[str, str], hints: Hints) -> File:
