@@ -1,13 +1,16 @@
 import io
 import zipfile
 from datetime import datetime
+from operator import length_hint
 
 from postedit.analysis.power.formula import TYPICAL, PowerQuestion, segments_needed
+from postedit.core.exports.tables import Column, Table
 from postedit.core.projects.design import Design
 from postedit.core.projects.segments import File
 from postedit.core.projects.task import Task
+from postedit.formats.io.zips import write_zip
 from postedit.services.accounts import access
-from postedit.services.exports import downloads
+from postedit.services.exports import data_set, downloads
 from postedit.services.projects import design_files, team
 from postedit.services.results.exclusions import exclude_translator
 from postedit.services.results.measure_tables import fresh_measures
@@ -73,6 +76,17 @@ def test_the_data_set_names_nobody_and_describes_itself(sqlite_app):
     assert "| `MT` | `marked` | 4 |" in card
     assert design_files.read(File("design.json", files["design.json"])).design == design
     assert report_on_text(files["measures.csv"].decode()).scope.startswith("8 units")
+
+
+def test_the_data_set_is_sent_while_its_tables_are_still_being_read(sqlite_app):
+    rows = iter([("P01", "confirmed", str(number)) for number in range(100_000)])
+    table = Table("sentences", [Column(name) for name in ("translator", "status", "text")], rows)
+    chunks = write_zip(data_set.files(Work(sqlite_app).grant.project, [table], "csv"))
+    first = next(chunks) + next(chunks)
+    assert length_hint(rows) > 50_000
+    packed = zipfile.ZipFile(io.BytesIO(first + b"".join(chunks)))
+    assert len(csv_rows(packed.read("sentences.csv"))) == 100_000
+    assert b"100,000" in packed.read("README.md")
 
 
 def test_the_wall_clock_gives_each_event_its_time_on_both_clocks(sqlite_app):

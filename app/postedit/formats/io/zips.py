@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import PurePosixPath
 
 from postedit.core.errors import InputError, LimitError
-from postedit.core.projects.segments import File, joined
+from postedit.core.projects.segments import File, StreamedFile, joined
 from postedit.formats.io import limits
 from postedit.formats.io.spool import Spool
 
@@ -121,10 +121,17 @@ class UniqueNames:
 
 
 def write_zip(files: Iterable[File]) -> Iterator[bytes]:
-    """A zip, made one file at a time. Names are made safe and unique."""
+    """A zip, made one file at a time, or a piece at a time where a file is streamed. Names are made safe and unique."""
     spool, names = Spool(), UniqueNames()
     with zipfile.ZipFile(spool, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
         for file in files:
-            archive.writestr(names.take(safe_path(file.name)), file.data)
+            name = names.take(safe_path(file.name))
+            if isinstance(file, StreamedFile):
+                with archive.open(name, "w", force_zip64=True) as member:
+                    for chunk in file.chunks():
+                        member.write(chunk)
+                        yield spool.drain()
+            else:
+                archive.writestr(name, file.data)
             yield spool.drain()
     yield spool.drain()

@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import chain, islice
 
 from postedit.core.exports.tables import Cell, Column, Table
 from postedit.core.projects.interfaces import Condition
-from postedit.core.projects.segments import File
+from postedit.core.projects.segments import File, StreamedFile
 from postedit.formats.tables.output import dictionary_table, table_chunks
 from postedit.services.projects import creation, design_files
 from postedit.storage.models.projects import Project
@@ -48,14 +50,14 @@ class _Counts:
 
 
 def files(project: Project, tables: Iterable[Table], format: str) -> Iterator[File]:
-    """The tables must be pseudonymised."""
+    """The tables must be pseudonymised. Read each file before taking the last, the card, which counts their rows."""
     counts, columns = _Counts(), dict[str, Column]()
     for table in tables:
         public = _public(table, counts)
-        data = b"".join(table_chunks(public, format))
-        if counts.rows[table.name]:
+        if first := list(islice(rows := iter(public.rows), 1)):
             columns |= {column.name: column for column in public.columns if column.name not in columns}
-            yield File(f"{table.name}.{format}", data)
+            whole = Table(public.name, public.columns, chain(first, rows))
+            yield StreamedFile(f"{table.name}.{format}", 0, partial(table_chunks, whole, format))
     yield File(f"dictionary.{format}", b"".join(table_chunks(dictionary_table(columns.values()), format)))
     setup = creation.setup_of(project)
     # The address holds the code by which the recruiting platform pays.

@@ -89,7 +89,7 @@ def export(
         download = Download(f"{name}.zip", _archive_chunks(app, grant))
     elif kind == "dataset":
         grant = replace(grant, pseudonymous=True)
-        download = _packed(name, data_set.files(project, _public_tables(app, grant), format or "csv"))
+        download = _zipped(name, data_set.files(project, _public_tables(app, grant), format or "csv"))
     elif kind == "design":
         download = Download(f"{name}.json", [design_files.write(creation.setup_of(project))])
     else:
@@ -168,8 +168,11 @@ def _packed(name: str, files: Iterable[File]) -> Download:
         raise ConflictError("the project has no work to export yet")
     if len(first) == 1:
         return Download(first[0].name.rpartition("/")[2], first[0].chunks(), files=first)
-    every = chain(first, files)
-    return Download(f"{name}.zip", write_zip(every), files=every)
+    return _zipped(name, chain(first, files))
+
+
+def _zipped(name: str, files: Iterator[File]) -> Download:
+    return Download(f"{name}.zip", write_zip(files), files=files)
 
 
 def _archive_chunks(app: AppContext, grant: Grant, snapshot: Transaction | None = None) -> Iterator[bytes]:
