@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from functools import cache
 from typing import Any, Self, TypeVar
 
 import httpx2
@@ -21,6 +22,8 @@ LONGEST_WAIT_SECONDS = 120
 TIMEOUT_SECONDS = 150
 _ABOUT_THE_TEXT = (400, 413, 422)
 _ABOUT_THE_KEY = (401, 403, 456)
+_ssl_context = cache(httpx2.create_ssl_context)
+"""Reading the certificates takes some 30 ms of the processor, and each request to the assistant has its own client."""
 
 
 class _BusyError(Exception):
@@ -44,7 +47,7 @@ class Connection:
         self.endpoint, self.protocol, self._attempts = endpoint, PROTOCOLS[endpoint.kind], attempts
         self._stopped = threading.Event()
         # Redirects are not followed: they would carry the key and the text to an address that nobody chose.
-        self._http = httpx2.Client(base_url=endpoint.url, timeout=TIMEOUT_SECONDS)
+        self._http = httpx2.Client(base_url=endpoint.url, timeout=TIMEOUT_SECONDS, verify=_ssl_context())
 
     def __enter__(self) -> Self:
         return self

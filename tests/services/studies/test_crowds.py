@@ -18,6 +18,7 @@ from postedit.services.exports import downloads
 from postedit.services.projects import project_changes, team
 from postedit.services.results.measure_tables import fresh_measures
 from postedit.services.studies import crowds, overview
+from postedit.storage.studies.crowds import abandoned
 from tests.support.app import User, anonymous_client, make_project, submit
 from tests.support.exported import csv_rows
 from tests.support.sessions import sit
@@ -169,6 +170,25 @@ def test_an_abandoned_place_is_offered_again_whole_and_only_after_its_time(app, 
     assert [(unit.source, unit.interface) for unit in work(app, enrol(app, grant, "next"))] == shown
     assert [one.excluded_because for one in team.translators(app, grant)] == ["", crowds.ABANDONED, ""]
     assert closing_summary(app, done.token).completion_code
+
+
+def test_only_input_keeps_a_place_and_only_the_place_of_whoever_gave_it(app):
+    grant = study(app, 3)
+    typing, idle, _ = (enrol(app, grant, name) for name in ("typing", "idle", "absent"))
+    for place, late in ((typing, ("key", "a")), (idle, ("focus", "out"))):
+        tab = sit(app, place.token)
+        visit = tab.visit(1, "x", close=None)
+        visit.events.append((1, 20 * 60_000, *late, "", "", None, None))
+        tab.send(visit)
+    with app.db.read() as tx:
+        found = [
+            [
+                one.participant_id
+                for one in abandoned(tx, grant.project.id, now() + timedelta(minutes=minutes))
+            ]
+            for minutes in (-1, 10, 30)
+        ]
+    assert found == [[], ["idle", "absent"], ["typing", "idle", "absent"]]
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -213,7 +213,7 @@ def open_project(app: AppContext, token: str) -> tuple[Project, bool]:
     """With whether it has a free place."""
     with app.db.read() as tx:
         project = _enrolling(tx, token)
-        return project, any(one.vacant for one in assignments.of_project(tx, project.id))
+        return project, crowds.next_free_place(tx, project.id) is not None
 
 
 def by_link(app: AppContext, token: str) -> Assignment | None:
@@ -231,7 +231,7 @@ def enrol(app: AppContext, token: str, query: Mapping[str, str] | None = None) -
             return place
         if lacking(tx, project):
             raise ConflictError("this study is not ready yet; try again later")
-        place = next((one for one in assignments.of_project(tx, project.id) if one.vacant), None)
+        place = crowds.next_free_place(tx, project.id)
         if place is None:
             raise ConflictError("all places in this study are taken")
         place.vacant, place.token, place.completion_code = False, new_secret(), secrets.token_hex(4).upper()

@@ -62,9 +62,7 @@ def _release_abandoned(plan: ChangePlan) -> None:
 def _abandoned(tx: Transaction, project: Project) -> list[Assignment]:
     if project.task.release_minutes is None:
         return []
-    limit = now() - timedelta(minutes=project.task.release_minutes)
-    people = crowds.unfinished(tx, project.id)
-    return [one for one in people if (active := crowds.last_active(tx, one)) and active < limit]
+    return crowds.abandoned(tx, project.id, now() - timedelta(minutes=project.task.release_minutes))
 
 
 def _release(plan: ChangePlan, actor: Actor, person: Assignment, reason: str) -> None:

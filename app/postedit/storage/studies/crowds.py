@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from sqlalchemy import Row, exists, func, select
+from sqlalchemy.orm import aliased
 
 from postedit.core.log.events import NOT_INPUT
 from postedit.storage.database import Transaction
@@ -21,22 +22,42 @@ def by_participant_id(tx: Transaction, project_id: int, participant_id: str) -> 
     return tx.scalar(select(Assignment).where(Assignment.project_id == project_id, same))
 
 
+def next_free_place(tx: Transaction, project_id: int) -> Assignment | None:
+    free = select(Assignment).where(Assignment.project_id == project_id, Assignment.vacant)
+    return tx.scalar(free.order_by(Assignment.number).limit(1))
+
+
 def enrolling(tx: Transaction) -> Sequence[Project]:
     return tx.scalars(
         select(Project).where(Project.enrolment_token.is_not(None), Project.status == "open")
     ).all()
 
 
-def unfinished(tx: Transaction, project_id: int) -> Sequence[Assignment]:
-    """The participants who have a link and a segment that is neither confirmed nor skipped."""
-    left = exists().where(UnitRow.assignment_id == Assignment.id, _LEFT)
-    query = select(Assignment).where(
-        Assignment.project_id == project_id,
-        Assignment.enrolled_at.is_not(None),
-        Assignment.token.is_not(None),
-        left,
+def abandoned(tx: Transaction, project_id: int, since: datetime) -> list[Assignment]:
+    """The participants with a link and unfinished segments who have neither begun anew nor given any input since.
+
+    A tab that is merely left open does not count.
+    """
+    own = Lease.assignment_id == Assignment.id
+    last_visit = select(func.max(VisitRow.id)).join(Lease).where(own).correlate(Assignment)
+    visit = aliased(VisitRow)
+    last_input = select(func.max(EventRow.ms)).where(
+        EventRow.visit_id == visit.id, EventRow.kind.not_in(NOT_INPUT)
     )
-    return tx.scalars(query.order_by(Assignment.number)).all()
+    query = (
+        select(Assignment, visit.opened_at, last_input.scalar_subquery())
+        .outerjoin(visit, visit.id == last_visit.scalar_subquery())
+        .where(
+            Assignment.project_id == project_id, Assignment.enrolled_at < since, Assignment.token.is_not(None)
+        )
+        .where(exists().where(UnitRow.assignment_id == Assignment.id, _LEFT))
+        .where(~exists().where(own, Lease.started_at >= since))
+    )
+    return [
+        person
+        for person, opened_at, ms in tx.execute(query.order_by(Assignment.number))
+        if opened_at is None or opened_at + timedelta(milliseconds=ms or 0) < since
+    ]
 
 
 def with_work_left(tx: Transaction, project_id: int, assignment_id: int | None) -> set[int]:
@@ -45,18 +66,6 @@ def with_work_left(tx: Transaction, project_id: int, assignment_id: int | None) 
     return set(
         tx.scalars(query if assignment_id is None else query.where(UnitRow.assignment_id == assignment_id))
     )
-
-
-def last_active(tx: Transaction, participant: Assignment) -> datetime | None:
-    """Their last input, or the last time that they began. A tab that is merely left open does not count."""
-    own = Lease.assignment_id == participant.id
-    moments = [participant.enrolled_at, tx.scalar(select(func.max(Lease.started_at)).where(own))]
-    visit = tx.scalar(select(VisitRow).join(Lease).where(own).order_by(VisitRow.id.desc()).limit(1))
-    if visit and visit.opened_at:
-        inputs = EventRow.visit_id == visit.id, EventRow.kind.not_in(NOT_INPUT)
-        ms = tx.scalar(select(func.max(EventRow.ms)).where(*inputs)) or 0
-        moments.append(visit.opened_at + timedelta(milliseconds=ms))
-    return max(filter(None, moments), default=None)
 
 
 def uncounted_units(
