@@ -24,9 +24,11 @@ def with_highlights(document: Document) -> Document:
     """Where a document has any, each of its drafts gets the label: one without highlights was found correct."""
     names, has_marks = set[str](), False
     for segment in document.segments:
-        names.update(segment.labels)
+        if segment.labels:
+            names.update(segment.labels)
         for draft in segment.drafts:
-            names.update(draft.labels)
+            if draft.labels:
+                names.update(draft.labels)
             has_marks = has_marks or spans.has_marks(draft.text)
     if not ((columns := _columns(names)) or has_marks):
         return document

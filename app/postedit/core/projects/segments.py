@@ -144,9 +144,11 @@ def label_names(segments: Iterable[Segment]) -> tuple[str, ...]:
     """With those of their drafts, in the order in which they first come."""
     names: dict[str, str] = {}
     for segment in segments:
-        names.update(segment.labels)
+        if segment.labels:
+            names.update(segment.labels)
         for draft in segment.drafts:
-            names.update(draft.labels)
+            if draft.labels:
+                names.update(draft.labels)
     return tuple(names)
 
 

@@ -46,7 +46,7 @@ def segments(
     layout: Layout, groups: Sequence[RowGroup], prefix: str, progress: Progress
 ) -> Iterator[Segment]:
     """One segment for each group. `prefix` goes before each id."""
-    sheet = layout.sheet
+    sheet, row_at = layout.sheet, layout.sheet.rows.__getitem__
     source, system, locked, limit = map(layout.one, ("source", "system", "locked", "max_length"))
     if source is None:
         raise layout.missing("source")
@@ -56,9 +56,11 @@ def segments(
     for done, group in enumerate(groups):
         if not done % 4096:
             progress(done, len(groups))
-        rows = [sheet.rows[index] for index in group.rows]
+        rows = [*map(row_at, group.rows)]
         first = rows[0]
-        labels = {name: first[column] for name, column in label_columns if first[column]}
+        labels = (
+            {name: first[column] for name, column in label_columns if first[column]} if label_columns else {}
+        )
         own: list[tuple[str, int]] = []
         if len(group.rows) > 1:
             _check_drafts(layout, group, rows, source, system)
@@ -70,9 +72,8 @@ def segments(
             for column, name in layout.systems.items():
                 if row[column].strip() and named != FROM_SCRATCH:
                     name = f"{named} {name}" if named and len(layout.systems) > 1 else named or name
-                    drafts.append(
-                        Draft(name, row[column], {label: row[at] for label, at in own if row[at]} or EMPTY)
-                    )
+                    differing = {label: row[at] for label, at in own if row[at]} if own else EMPTY
+                    drafts.append(Draft(name, row[column], differing or EMPTY))
         length = lengths[group.rows[0]] if lengths else None
         yield Segment(
             prefix + group.id,
