@@ -62,6 +62,8 @@ POSTGRESQL_SESSION = (
     # Queries are written for indexes, as SQLite runs them. While a table grows fast, PostgreSQL's statistics are
     # wrong, and it would read the whole table for a few rows, on all the cores.
     "SET enable_seqscan = off; SET enable_mergejoin = off; SET jit = off; SET max_parallel_workers_per_gather = 0",
+    # Where it expects few rows, it would compare each with each. Cursors are always read to their end.
+    "SET enable_material = off; SET cursor_tuple_fraction = 1",
     # A machine that vanishes gives up its locks within a minute, not two hours.
     "SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3",
 )

@@ -91,6 +91,7 @@ class UnitRow(Base):
             sqlite_where=text("revision != measured_revision"),
             postgresql_where=text("revision != measured_revision"),
         ),
+        Index("units_segment_ix", "project_id", "segment_number"),
         Index("units_excluded_ix", "project_id", sqlite_where=EXCLUDED, postgresql_where=EXCLUDED),
         Index("units_origin_ix", "origin_id", sqlite_where=_HAS_ORIGIN, postgresql_where=_HAS_ORIGIN),
         NEVER_REUSE_IDS,
