@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, and_, delete, func, select, true, update
-from sqlalchemy.orm import QueryableAttribute
+from sqlalchemy.orm import QueryableAttribute, aliased
 
 from postedit.core.projects.modes import EDITING, MODES
 from postedit.core.projects.segments import MT_ORIGINS
@@ -49,6 +49,16 @@ class Text(NamedTuple):
 
 def among(column: QueryableAttribute[Any], values: Numbers) -> ColumnElement[bool]:
     return true() if values is None else column.in_(values)
+
+
+def _of_items(column: QueryableAttribute[int], step_id: int, numbers: Numbers) -> ColumnElement[bool]:
+    """For a number of a step's own segments. Given a join, SQLite would look up the item of each row of the step."""
+    if numbers is None:
+        return true()
+    item = aliased(ReviewItem)
+    return column.in_(
+        select(item.number).where(item.project_id == step_id, item.reviewed_number.in_(numbers))
+    )
 
 
 def steps_of(tx: Transaction, project_id: int) -> Sequence[Project]:
@@ -128,7 +138,7 @@ def _items(tx: Transaction, step_id: int, numbers: Numbers, wanted: ColumnElemen
     query = (
         select(item.number, item.reviewed_number, item.system, item.follows_id, DraftRow.text)
         .join(DraftRow, TEXT_OF_ITEM)
-        .where(item.project_id == step_id, wanted, among(item.reviewed_number, numbers))
+        .where(item.project_id == step_id, wanted, _of_items(item.number, step_id, numbers))
     )
     return {row[0]: Text(*row[1:]) for row in tx.execute(query.order_by(item.number))}
 
@@ -139,7 +149,7 @@ def units(tx: Transaction, step_id: int, numbers: Numbers) -> Sequence[Any]:
     query = (
         select(u.id, u.assignment_id, u.segment_number, u.status, u.reassigned, ReviewItem.outdated)
         .join(ReviewItem, OF_UNIT)
-        .where(u.project_id == step_id, among(ReviewItem.reviewed_number, numbers))
+        .where(u.project_id == step_id, _of_items(u.segment_number, step_id, numbers))
     )
     return tx.execute(query.order_by(u.id)).all()
 
