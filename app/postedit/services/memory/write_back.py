@@ -1,4 +1,4 @@
-"""Production work writes its text into a memory, in the transaction that stores a unit's measures."""
+"""Production work writes its text into a memory, just before a unit's measures are stored."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
