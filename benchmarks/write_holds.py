@@ -1,5 +1,6 @@
 """The longest transaction of each large change. Typing waits for it on SQLite, and for its rows on PostgreSQL."""
 
+import gc
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -139,6 +140,7 @@ def large_log(app: AppContext, count: int) -> Changes:
 
 
 def run(quick: bool) -> Iterator[Result]:
+    gc.set_threshold(50_000, 20, 100)  # As in every postedit command.
     count = 3000 if quick else 100_000
     for database in DATABASES:
         for changes in (team_changes, production, translators_changes, finished_work, large_log):
