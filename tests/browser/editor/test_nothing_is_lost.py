@@ -4,7 +4,7 @@ from sqlalchemy import select
 from postedit.core.log.timing import visit_timing
 from postedit.core.projects.design import Design
 from postedit.core.projects.segments import File
-from postedit.services.editor import ingest
+from postedit.services.editor import saved_work
 from postedit.services.projects import team
 from postedit.storage.models.log import Lease
 from tests.support.app import ROWS
@@ -250,9 +250,7 @@ def test_a_revoked_link_offers_the_unsent_work_as_a_file_that_the_manager_brings
         editor.page.get_by_role("button", name="Save my work to a file").click()
     assert work.keys(1) == ""
 
-    assert (
-        ingest.take_saved_work(lab.app, work.grant, File("w.json", download.value.path().read_bytes())) > 12
-    )
+    assert saved_work.bring_in(lab.app, work.grant, File("w.json", download.value.path().read_bytes())) > 12
     assert (work.unit(1).post_edit, work.unit(1).status, work.faults()) == (f"{MT[0]} tarde", "confirmed", [])
 
 

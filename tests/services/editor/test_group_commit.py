@@ -9,6 +9,7 @@ from postedit.services.editor import pace
 from postedit.services.editor.group_commit import GroupCommit
 from postedit.services.editor.ingest import Receipt
 from postedit.services.editor.lateness import Lateness
+from postedit.storage.projects import assignments
 from tests.support.app import ROWS
 from tests.support.sessions import Work
 
@@ -46,6 +47,24 @@ def test_a_batch_that_breaks_the_transaction_fails_alone(app):
 
     assert [isinstance(outcome, Receipt) for outcome in outcomes] == [True, False, True]
     assert work.statuses() == ["confirmed", "pending", "confirmed"]
+
+
+@pytest.mark.parametrize("app", ["postgresql"], indirect=True)
+def test_a_batch_whose_project_is_locked_holds_up_no_other_and_is_stored_afterwards(app):
+    locked, free = Work(app), Work(app)
+    deliveries = [tab.delivery(tab.visit(1, "a", "b")) for tab in (locked.sit(), free.sit())]
+
+    async def submit():
+        writer = GroupCommit(app)
+        with app.db.write() as tx:
+            assignments.lock_all(tx, locked.grant.project.id)
+            first, second = (asyncio.ensure_future(writer.submit(one)) for one in deliveries)
+            await asyncio.wait_for(second, 30)
+            assert (first.done(), free.statuses()[0], locked.statuses()[0]) == (False, "confirmed", "pending")
+        await first
+
+    asyncio.run(submit())
+    assert locked.statuses()[0] == "confirmed"
 
 
 def test_a_full_disk_acknowledges_nothing(sqlite_app):

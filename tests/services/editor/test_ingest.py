@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from postedit.core.errors import InputError, NotFoundError
 from postedit.core.projects.segments import File
 from postedit.core.projects.task import Task
-from postedit.services.editor import ingest
+from postedit.services.editor import ingest, saved_work
 from postedit.services.results import unit_measures
 from postedit.storage.editor import logs
 from postedit.storage.models.measures import MeasureRow
@@ -241,8 +241,8 @@ def test_saved_work_goes_only_into_its_own_project_and_may_come_twice(app):
     work.revoke()
 
     with pytest.raises(InputError, match=r"saved\.json: this work was not done in this project"):
-        ingest.take_saved_work(app, other.grant, file)
-    assert [ingest.take_saved_work(app, work.grant, file) for _ in range(2)] == [4, 4]
+        saved_work.bring_in(app, other.grant, file)
+    assert [saved_work.bring_in(app, work.grant, file) for _ in range(2)] == [4, 4]
     assert (outcome(work)[0][:2], len(work.unit(1).visits[0].events)) == (("confirmed", "ab"), 4)
 
 
@@ -251,7 +251,7 @@ def test_saved_work_that_a_text_editor_saved_again_is_still_read(sqlite_app, enc
     work = Work(sqlite_app)
     tab = work.sit()
     saved = msgspec.json.encode({"saved_work": [tab.delivery(tab.visit(1, "a", "ñ")).batch]})
-    ingest.take_saved_work(
+    saved_work.bring_in(
         sqlite_app, work.grant, File("saved.json", msgspec.json.format(saved).decode().encode(encoding))
     )
 
@@ -265,4 +265,4 @@ def test_saved_work_that_a_text_editor_saved_again_is_still_read(sqlite_app, enc
 )
 def test_a_file_that_is_no_saved_work_is_named_in_the_refusal(sqlite_app, data):
     with pytest.raises(InputError, match=r"notes\.json: this is not what the editor"):
-        ingest.take_saved_work(sqlite_app, Work(sqlite_app).grant, File("notes.json", data))
+        saved_work.bring_in(sqlite_app, Work(sqlite_app).grant, File("notes.json", data))

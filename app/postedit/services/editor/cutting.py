@@ -28,7 +28,7 @@ from postedit.storage.editor import event_rows, ingest, logs
 from postedit.storage.models.log import Lease, visit_id
 from postedit.storage.models.work import UnitRow
 from postedit.storage.pricing import pay
-from postedit.storage.projects import archiving, merging
+from postedit.storage.projects import archiving, assignments, merging
 from postedit.storage.review.items import steps_of
 
 _CARRIED_ANSWERS = ("comment", "revisit")
@@ -122,8 +122,10 @@ def _begin(tx: Transaction, token: str, cut: Cut, count: int) -> tuple[Link, lis
     project, assignment = link.project, link.assignment
     if "joining" not in link.features:
         raise ForbiddenError("this project does not allow joining or splitting segments")
-    for row in (project, assignment):
-        tx.refresh(row, with_for_update={"key_share": True})
+    tx.refresh(project, with_for_update={"key_share": True})
+    # Colleagues' batches then wait apart from those of other projects, and not for their units.
+    assignments.lock_all(tx, project.id)
+    tx.refresh(assignment)
     if not assignment.lease_id or tx.get_one(Lease, assignment.lease_id).key != cut.lease:
         raise ConflictError("the work has moved to another tab or computer")
     merging.refuse_meanwhile(tx, project.id)

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from postedit.core.errors import UnavailableError
+from postedit.core.errors import NotFoundError, UnavailableError
 from postedit.services.app_context import AppContext
 from postedit.services.editor.ingest import IncomingBatch, Receipt, store
 from postedit.services.editor.lateness import Lateness
@@ -27,10 +27,14 @@ class _Waiting(NamedTuple):
 
 
 class GroupCommit:
-    """While one group is being written, the next gathers. Use it from one event loop."""
+    """While one group is being written, the next gathers. Use it from one event loop.
 
-    def __init__(self, app: AppContext) -> None:
+    On PostgreSQL, a batch whose assignment is locked goes to a second, patient writer, and holds up nobody else.
+    """
+
+    def __init__(self, app: AppContext, *, patient: bool = False) -> None:
         self._app = app
+        self._aside = None if patient or app.db.is_sqlite else GroupCommit(app, patient=True)
         self._waiting: deque[_Waiting] = deque()
         self._weight = 0
         self._writers: list[asyncio.Task[None]] = []
@@ -60,6 +64,8 @@ class GroupCommit:
         if len(self._writers) < (2 if self._weight >= GROUP_WEIGHT and not self._app.db.is_sqlite else 1):
             self._writers.append(asyncio.create_task(self._write()))
         outcome = await future
+        if self._aside and isinstance(outcome, NotFoundError):
+            outcome = await self._aside.submit(delivery)
         if isinstance(outcome, Exception):
             raise outcome
         self.events += delivery.batch.size
@@ -114,7 +120,8 @@ class GroupCommit:
         self, deliveries: Sequence[IncomingBatch], pace_ms: int, behind: bool
     ) -> Sequence[Receipt | Exception]:
         try:
-            receipts, self._failure = store(self._app, deliveries, pace_ms, behind=behind), None
+            receipts = store(self._app, deliveries, pace_ms, behind=behind, patient=not self._aside)
+            self._failure = None
             return receipts
         except UnavailableError as error:
             self._failure = time.monotonic(), str(error)

@@ -7,15 +7,13 @@ from typing import Any
 
 from postedit.core.clock import now
 from postedit.core.errors import InputError, NotFoundError, PosteditError
-from postedit.core.log.batches import Batch, SentEvent, read_saved_work
+from postedit.core.log.batches import Batch, SentEvent
 from postedit.core.log.unit_state import STATE_EVENT_KINDS, unit_state
 from postedit.core.projects.interfaces import with_interface
 from postedit.core.projects.modes import MODES
-from postedit.core.projects.segments import File
-from postedit.services.accounts.access import Grant, audit
 from postedit.services.app_context import AppContext
 from postedit.services.editor.pace import USUAL_MS
-from postedit.storage.database import Transaction, by_indexes
+from postedit.storage.database import Transaction
 from postedit.storage.editor import cuts, editing, event_rows, ingest, overlaps
 from postedit.storage.editor.ingest import LeaseState, Place, TargetUnit
 from postedit.storage.models.log import visit_id
@@ -47,12 +45,20 @@ class Receipt:
 
 
 def store(
-    app: AppContext, deliveries: Sequence[IncomingBatch], pace_ms: int = USUAL_MS, *, behind: bool = False
+    app: AppContext,
+    deliveries: Sequence[IncomingBatch],
+    pace_ms: int = USUAL_MS,
+    *,
+    behind: bool = False,
+    patient: bool = True,
 ) -> list[Receipt | PosteditError]:
-    """One transaction for all. A batch that cannot be placed gets its error, and holds up no other."""
+    """One transaction for all. A batch that cannot be placed gets its error, and holds up no other.
+
+    Unless it is `patient`, an assignment that another transaction has locked counts as not found.
+    """
     outcomes: list[Receipt | PosteditError] = []
     with app.db.write(urgent=True, behind=behind) as tx:
-        group = _Group(tx, [delivery.batch for delivery in deliveries], pace_ms)
+        group = BatchGroup(tx, [delivery.batch for delivery in deliveries], pace_ms, patient=patient)
         for delivery in deliveries:
             hold = group.holds.get(delivery.batch.lease)
             if hold is None or hold.token != delivery.token:
@@ -70,22 +76,6 @@ def store(
     return outcomes
 
 
-def take_saved_work(app: AppContext, grant: Grant, file: File) -> int:
-    """Bring in a file saved from the editor, all or nothing. Gives the number of its events."""
-    batches = read_saved_work(file)
-    with app.db.write() as tx, by_indexes(tx):
-        group = _Group(tx, batches)
-        for batch in batches:
-            hold = group.holds.get(batch.lease)
-            if hold is None or hold.project_id != grant.project.id:
-                raise InputError("this work was not done in this project", file=file.name)
-            group.add(hold, batch)
-        group.write()
-        audit(tx, grant, "brought in saved work")
-    app.queue.wake_measuring()
-    return sum(batch.size for batch in batches)
-
-
 @dataclass(slots=True)
 class _PendingUnits:
     """What has to be worked out again in one assignment."""
@@ -95,12 +85,14 @@ class _PendingUnits:
     """For each unit, the earliest visit that has a new milestone."""
 
 
-class _Group:
+class BatchGroup:
     """Gathers the batches of one transaction, so that each kind of change takes one statement."""
 
-    def __init__(self, tx: Transaction, batches: Sequence[Batch], pace_ms: int = USUAL_MS) -> None:
+    def __init__(
+        self, tx: Transaction, batches: Sequence[Batch], pace_ms: int = USUAL_MS, *, patient: bool = True
+    ) -> None:
         self.tx, self.at, self.pace_ms = tx, now(), pace_ms
-        self.holds = ingest.lease_states(tx, {batch.lease for batch in batches})
+        self.holds = ingest.lease_states(tx, {batch.lease for batch in batches}, patient=patient)
         self.targets = ingest.units_of_visits(tx, {visit for visit, _ in self._named(batches)})
         self.placed = ingest.units_at(
             tx, {place for visit, place in self._named(batches) if visit not in self.targets}

@@ -9,7 +9,7 @@ from postedit.core.log.batches import Batch, read_saved_work
 from postedit.core.projects.segments import File
 from postedit.services.accounts.access import Grant, audit
 from postedit.services.app_context import AppContext
-from postedit.services.editor.ingest import _Group
+from postedit.services.editor.ingest import BatchGroup
 from postedit.services.jobs import lifecycle
 from postedit.storage import blobs, jobs
 from postedit.storage.database import Transaction, by_indexes
@@ -51,8 +51,8 @@ def store(app: AppContext, grant: Grant, batches: Sequence[Batch], file_name: st
     app.queue.wake_measuring()
 
 
-def _placed(tx: Transaction, grant: Grant, batches: Sequence[Batch], file_name: str) -> _Group:
-    group = _Group(tx, batches)
+def _placed(tx: Transaction, grant: Grant, batches: Sequence[Batch], file_name: str) -> BatchGroup:
+    group = BatchGroup(tx, batches)
     for batch in batches:
         hold = group.holds.get(batch.lease)
         if hold is None or hold.project_id != grant.project.id:

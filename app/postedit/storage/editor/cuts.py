@@ -85,8 +85,7 @@ def replace_segments(
     _move_samples(tx, project_id, [one.number for one in old], [one.number for one in new])
     own = UnitRow.assignment_id == first.assignment_id
     # A unit's measures hold its position.
-    run(update(UnitRow).where(own, UnitRow.position > first.position).values(revision=UnitRow.revision + 1))
-    _move(tx, UnitRow, UnitRow.position, own, first.position, shift)
+    _move(tx, UnitRow, UnitRow.position, own, first.position, shift, revision=UnitRow.revision + 1)
 
 
 def present_positions(tx: Transaction, assignment_id: int, lease_id: int, named: set[int]) -> dict[int, int]:
@@ -119,7 +118,9 @@ def _move_samples(tx: Transaction, project_id: int, old: Sequence[int], new: Seq
             step.review = replace(step.review, sample=sample)
 
 
-def _move(tx: Transaction, model: Any, column: Any, among: Any, after: int, shift: int) -> None:
+def _move(tx: Transaction, model: Any, column: Any, among: Any, after: int, shift: int, **more: Any) -> None:
     """By way of negative numbers, since no two rows may share one even for a moment."""
-    tx.connection().execute(update(model).where(among, column > after).values({column: -column - shift}))
+    tx.connection().execute(
+        update(model).where(among, column > after).values({column.key: -column - shift, **more})
+    )
     tx.connection().execute(update(model).where(among, column < 0).values({column: -column}))

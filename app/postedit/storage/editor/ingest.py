@@ -65,6 +65,7 @@ _HOLDS = (
     .order_by(Assignment.id)
     .with_for_update(of=Assignment, key_share=True)
 )
+_FREE_HOLDS = _HOLDS.with_for_update(of=Assignment, key_share=True, skip_locked=True)
 _VISITED = select(VisitRow.id, UnitRow.id, UnitRow.reassigned).join(UnitRow).where(among_listed(VisitRow.id))
 _PLACES = select(listed_key(BigInteger()).label("both")).subquery()
 _AT_PLACE = select(UnitRow.id).where(
@@ -119,9 +120,9 @@ def _change(tx: Transaction, statement: Any, ids: Collection[int], **more: Any) 
         tx.connection().execute(statement, {"ids": listed(ids), **more})
 
 
-def lease_states(tx: Transaction, keys: Collection[str]) -> dict[str, LeaseState]:
+def lease_states(tx: Transaction, keys: Collection[str], *, patient: bool) -> dict[str, LeaseState]:
     """Locks their assignments until the transaction ends, so that web processes take turns at each."""
-    return {row[0]: LeaseState(*row) for row in _rows(tx, _HOLDS, keys)}
+    return {row[0]: LeaseState(*row) for row in _rows(tx, _HOLDS if patient else _FREE_HOLDS, keys)}
 
 
 def units_of_visits(tx: Transaction, visit_ids: Collection[int]) -> dict[int, TargetUnit]:
