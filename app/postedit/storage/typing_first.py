@@ -8,11 +8,11 @@ import time
 
 from sqlalchemy import Connection, Engine, text
 
-CALM_MS = 400
+CALM_MS = 250
 """For how long after the last note typing counts as behind."""
-LONGEST_WAIT_SECONDS = 1.0
+LONGEST_WAIT_SECONDS = 0.5
 """For one step, so that large work still moves on a server that is always behind."""
-_POLL_SECONDS = 0.1
+_POLL_SECONDS = 0.05
 _NOW = "(extract(epoch FROM clock_timestamp()) * 1000)::bigint"
 _BY_INDEXES = "SELECT set_config('enable_hashjoin', 'off', true)"
 _SINCE = text(f"SELECT {_NOW} - last_value FROM typing_behind_at")

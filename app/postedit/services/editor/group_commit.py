@@ -15,7 +15,7 @@ from postedit.services.editor.pace import Pace
 GROUP_WEIGHT = 4000
 """In events. It bounds how long other writers wait."""
 _BATCH_WEIGHT = 10
-_LONGEST_PAUSE_SECONDS = 1
+_LONGEST_PAUSE_SECONDS = 0.5
 _FAILURE_LASTS_SECONDS = 60
 _COMMIT_EVERY_SECONDS = 0.04
 

@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 LATE_SECONDS = 0.1
 """A batch should not wait longer than this for its group to begin."""
-_SPARE_SECONDS = 0.03
-_CALM_SECONDS = 0.2
+_SPARE_SECONDS = 0.045
+_CALM_SECONDS = 0.15
 _FORGETTING = 1.001
 
 
