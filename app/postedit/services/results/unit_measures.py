@@ -60,6 +60,7 @@ def measure_waiting(app: AppContext) -> None:
         with app.db.write_in_steps() as tx:
             _outdate(tx, outdating[0], time.monotonic() + _OUTDATING_SECONDS)
     for statuses, project_id in [entry for entry in waiting if entry[0] == FINISHED] + untouched[:1]:
+        app.db.give_way()
         with app.db.write() as tx:
             unit_ids = measures.claim(tx, project_id, statuses, BATCH, now() - CLAIM_LASTS)
         if unit_ids:
@@ -89,6 +90,7 @@ def _bring_up_to_date(app: AppContext, project_id: int, progress: Progress) -> N
     left: list[int] = []
     for start in range(0, len(unit_ids), BATCH):
         progress(start, len(unit_ids))
+        app.db.give_way()
         batch = unit_ids[start : start + BATCH]
         with app.db.write() as tx:
             claimed = measures.claim_of(tx, batch, now() - CLAIM_LASTS)
@@ -133,8 +135,6 @@ def warm_up() -> None:
 
 
 def _measure(app: AppContext, project_id: int, unit_ids: Sequence[int]) -> None:
-    if len(unit_ids) > BATCH // 2:
-        app.db.give_way()
     with app.db.read() as tx:
         project = project_rows.get(tx, project_id)
         loaded = logs.load_units(tx, measures.still_stale(tx, unit_ids))
