@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from statistics import fmean
 
 import httpx2
 import psutil
@@ -90,7 +91,7 @@ def _steady(
         "typing at once",
         "page",
         size,
-        f"{words}, each sending every {typists[0].pace:.1f} s; {lost} of {sent:,} events lost",
+        f"{words}, each sending every {fmean(one.pace for one in typists):.1f} s; {lost} of {sent:,} events lost",
         goal="99 % in 250 ms, none lost",
         met=slow <= 0.25 and not lost,
     )

@@ -1,4 +1,5 @@
 import asyncio
+import random
 
 import pytest
 from msgspec.structs import replace
@@ -130,4 +131,14 @@ def test_each_receipt_tells_the_pace(sqlite_app, monkeypatch):
     monkeypatch.setattr(pace, "BATCHES_A_SECOND", 1)
     tabs = [Work(sqlite_app).sit() for _ in range(3)]
     receipts = submit_at_once(sqlite_app, [tab.delivery(tab.visit(1, "a", "b")) for tab in tabs])
-    assert [receipt.pace_ms for receipt in receipts] == [3000] * 3
+    assert [1500 <= receipt.pace_ms <= 4500 for receipt in receipts] == [True] * 3
+
+
+@pytest.mark.parametrize(
+    ("asked", "least", "most"), [(1000, 1000, 1000), (4000, 2000, 6000), (10_000, 5000, 10_000)]
+)
+def test_a_slower_pace_differs_between_editors_within_the_limits(monkeypatch, asked, least, most):
+    monkeypatch.setattr(pace, "random", random.Random(1))
+    given = [pace.scattered(asked) for _ in range(1000)]
+    assert least <= min(given) < least + 100
+    assert most - 100 < max(given) <= most

@@ -12,7 +12,7 @@ from postedit.core.log.unit_state import STATE_EVENT_KINDS, unit_state
 from postedit.core.projects.interfaces import with_interface
 from postedit.core.projects.modes import MODES
 from postedit.services.app_context import AppContext
-from postedit.services.editor.pace import USUAL_MS
+from postedit.services.editor.pace import USUAL_MS, scattered
 from postedit.storage.database import Transaction
 from postedit.storage.editor import cuts, editing, event_rows, ingest, overlaps
 from postedit.storage.editor.ingest import LeaseState, Place, TargetUnit
@@ -148,7 +148,7 @@ class BatchGroup:
             self.released.add(hold.lease_id)
         closed = hold.project_status != "open"
         return Receipt(
-            holder, closed, reassigned, hold.change_count, self.at.timestamp() * 1000, self.pace_ms
+            holder, closed, reassigned, hold.change_count, self.at.timestamp() * 1000, scattered(self.pace_ms)
         )
 
     def write(self) -> None:

@@ -5,6 +5,7 @@ answering quickly. Each key is stored in the browser meanwhile, and a confirmed 
 """
 
 import math
+import random
 import time
 from collections.abc import Callable, Collection
 
@@ -18,6 +19,13 @@ _LARGE_GROUP = 100
 """Where so many batches are late together, the machine cannot take them at this pace."""
 _WINDOW_SECONDS = LONGEST_MS / 1000
 _SLOWER, _SLOWER_EVERY_SECONDS, _RECOVERY_HALF_LIFE_SECONDS = 1.25, 1, 30
+
+
+def scattered(pace_ms: int) -> int:
+    """For one editor. After a restart they all come back at once, and at one pace they would stay together."""
+    if pace_ms == USUAL_MS:
+        return pace_ms
+    return max(USUAL_MS, random.randint(pace_ms // 2, min(pace_ms * 3 // 2, LONGEST_MS)))
 
 
 class Pace:
