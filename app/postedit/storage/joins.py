@@ -4,6 +4,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, and_
 
+from postedit.storage.models.log import VisitRow
 from postedit.storage.models.projects import SegmentRow
 from postedit.storage.models.work import Assignment, UnitRow
 
@@ -20,3 +21,5 @@ def same_draft(first: Any, second: Any) -> ColumnElement[bool]:
 
 
 NOT_EXCLUDED = and_(UnitRow.excluded_because == "", Assignment.excluded_because == "")
+NOT_REFUSED = VisitRow.standing != "refused"
+"""The visits that count. A log is loaded, and later counted again, by this one condition."""

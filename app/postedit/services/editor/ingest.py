@@ -93,10 +93,9 @@ class BatchGroup:
     ) -> None:
         self.tx, self.at, self.pace_ms = tx, now(), pace_ms
         self.holds = ingest.lease_states(tx, {batch.lease for batch in batches}, patient=patient)
-        self.targets = ingest.units_of_visits(tx, {visit for visit, _ in self._named(batches)})
-        self.placed = ingest.units_at(
-            tx, {place for visit, place in self._named(batches) if visit not in self.targets}
-        )
+        named = list(self._named(batches))
+        self.targets = ingest.units_of_visits(tx, {visit for visit, _ in named})
+        self.placed = ingest.units_at(tx, {place for visit, place in named if visit not in self.targets})
         self.new_visits: list[dict[str, Any]] = []
         self.events: list[tuple[int, Sequence[SentEvent]]] = []
         self.pending: dict[int, _PendingUnits] = {}

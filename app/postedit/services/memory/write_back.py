@@ -27,6 +27,13 @@ def entry_of(row: Any, text: str) -> MemoryEntry:
     return MemoryEntry(row.source.strip(), text.strip(), row.before, tags)
 
 
+def write_apart(db: Database, project: Project, unit_ids: Sequence[int]) -> None:
+    """`write` in a transaction of its own, which is not begun where no memory can be written."""
+    if unit_ids and (project.reviews_id or is_production(project)):
+        with db.write() as tx:
+            write(tx, project, unit_ids)
+
+
 def write(tx: Transaction, project: Project, unit_ids: Sequence[int]) -> None:
     """A unit's new final text replaces the one that it wrote before. Takes the units of a review step too."""
     if project.reviews_id is not None:

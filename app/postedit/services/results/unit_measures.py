@@ -146,10 +146,7 @@ def _measure(app: AppContext, project_id: int, unit_ids: Sequence[int]) -> None:
     except Exception:
         derived = [_derive_alone(project, row, unit) for row, unit in loaded]
     # Apart from the measures, whose transaction locks units in which a rating may be about to arrive.
-    written = [row.id for row, _ in loaded if row.text is not None]
-    if written and (project.reviews_id or write_back.is_production(project)):
-        with app.db.write() as tx:
-            write_back.write(tx, project, written)
+    write_back.write_apart(app.db, project, [row.id for row, _ in loaded if row.text is not None])
     open_logs = {
         row.id: sum(len(visit.events) for visit in unit.visits)
         for row, unit in loaded

@@ -9,6 +9,7 @@ from postedit.core.log.unit_state import offered_order
 from postedit.core.projects.flags import QA_ISSUE
 from postedit.storage.database import Transaction
 from postedit.storage.editor.logs import STILL_THEIRS, unit_query
+from postedit.storage.joins import NOT_REFUSED
 from postedit.storage.models.log import Lease, VisitRow
 from postedit.storage.models.measures import FlagRow, MeasureRow
 from postedit.storage.models.projects import DraftRow, Project
@@ -17,7 +18,7 @@ from postedit.storage.results.measures import STALE
 
 UnitRows = Sequence[Row[*tuple[Any, ...]]]
 
-_COUNTS = and_(VisitRow.unit_id == UnitRow.id, VisitRow.standing != "refused")
+_COUNTS = and_(VisitRow.unit_id == UnitRow.id, NOT_REFUSED)
 
 
 def _offered(assignment: Assignment) -> Any:

@@ -13,6 +13,7 @@ from postedit.core.log.batches import VISITS_PER_LEASE
 from postedit.core.log.events import AIDS, Event
 from postedit.core.log.unit_state import STATE_EVENT_KINDS, StateEvents
 from postedit.storage.database import Transaction
+from postedit.storage.joins import NOT_REFUSED
 from postedit.storage.key_lists import among, among_listed, listed, listed_key
 from postedit.storage.models.log import EventRow, Lease, VisitRow
 from postedit.storage.models.projects import Project
@@ -92,11 +93,7 @@ _REVISE = (
 _UNITS = select(UnitRow).where(among_listed(UnitRow.id))
 _PROJECTS = select(Project).where(among_listed(Project.id))
 _CLOSE = update(VisitRow).where(among_listed(VisitRow.id)).values(closed=True)
-_JUDGE = (
-    update(VisitRow)
-    .where(among_listed(VisitRow.id), VisitRow.standing != "refused")
-    .values(standing=bindparam("judged"))
-)
+_JUDGE = update(VisitRow).where(among_listed(VisitRow.id), NOT_REFUSED).values(standing=bindparam("judged"))
 _RELEASE = update(Lease).where(among_listed(Lease.id)).values(released=True)
 _COUNT_LATE = update(Lease).where(among_listed(Lease.id)).values(change_count=Lease.change_count + 1)
 _SEEN = (

@@ -7,20 +7,20 @@ from sqlalchemy import Select, func, select
 
 from postedit.core.log.events import Event
 from postedit.storage.database import Transaction
+from postedit.storage.joins import NOT_REFUSED
 from postedit.storage.key_lists import among
 from postedit.storage.models.log import EventRow, VisitRow
 
 _FIELDS = [getattr(EventRow, name) for name in Event._fields]
-_COUNTS = VisitRow.standing != "refused"
 
 
 def _visits(unit_id: int) -> Select[int]:
-    return select(VisitRow.id).where(VisitRow.unit_id == unit_id, _COUNTS)
+    return select(VisitRow.id).where(VisitRow.unit_id == unit_id, NOT_REFUSED)
 
 
 def event_counts(tx: Transaction, unit_ids: Collection[int]) -> Counter[int]:
     own = select(func.count()).where(EventRow.visit_id == VisitRow.id).scalar_subquery()
-    query = select(VisitRow.unit_id, own).where(VisitRow.unit_id.in_(unit_ids), _COUNTS)
+    query = select(VisitRow.unit_id, own).where(VisitRow.unit_id.in_(unit_ids), NOT_REFUSED)
     counts = Counter[int]()
     for unit_id, count in tx.execute(query) if unit_ids else ():
         counts[unit_id] += count

@@ -11,7 +11,7 @@ from postedit.core.log.revisits import latest_text
 from postedit.core.projects.units import Unit
 from postedit.storage.database import Transaction
 from postedit.storage.editor import event_rows, overlaps
-from postedit.storage.joins import same_draft, segment_of
+from postedit.storage.joins import NOT_REFUSED, same_draft, segment_of
 from postedit.storage.models.log import EventRow, ImportedVisit, Lease, VisitRow
 from postedit.storage.models.projects import DraftRow, Project, SegmentDetails, SegmentRow
 from postedit.storage.models.work import Assignment, UnitRow
@@ -91,7 +91,7 @@ def as_unit(
 
 def load_visits(tx: Transaction, unit_ids: Sequence[int], *, refused: bool = False) -> dict[int, list[Visit]]:
     """Each unit's visits in the order of opening; the refused ones only on request."""
-    wanted = [VisitRow.unit_id.in_(unit_ids), *([] if refused else [VisitRow.standing != "refused"])]
+    wanted = [VisitRow.unit_id.in_(unit_ids), *([] if refused else [NOT_REFUSED])]
     events = event_rows.of_visits(tx, select(VisitRow.id).where(*wanted))
     visits: dict[int, list[Visit]] = {}
     for visit_id, unit_id, opened_at, imported, browser in tx.connection().execute(

@@ -12,11 +12,11 @@ from postedit.core.log.intervals import Stretches, merged, overlap
 from postedit.core.log.presence import time_elsewhere
 from postedit.storage.database import Transaction
 from postedit.storage.editor import event_rows
+from postedit.storage.joins import NOT_REFUSED
 from postedit.storage.models.log import OVERTAKEN, EventRow, Lease, VisitRow
 from postedit.storage.models.work import UnitRow
 
 _VISITS_AT_ONCE = 500
-_COUNTS = VisitRow.standing != "refused"
 _LAST_MS = (
     select(EventRow.ms)
     .where(EventRow.visit_id == VisitRow.id)
@@ -53,7 +53,7 @@ def elsewhere(tx: Transaction, unit_ids: Collection[int]) -> dict[int, dict[int,
     lost = dict(found for spans in _overlaps_of(tx, unit_ids) for found in _lost(tx, spans))
     if not lost:
         return {}
-    counted = select(VisitRow.unit_id, VisitRow.id).where(VisitRow.unit_id.in_(unit_ids), _COUNTS)
+    counted = select(VisitRow.unit_id, VisitRow.id).where(VisitRow.unit_id.in_(unit_ids), NOT_REFUSED)
     rows = tx.connection().execute(counted.order_by(VisitRow.unit_id, VisitRow.id))
     return {
         unit_id: {place: lost[visit_id] for place, (_, visit_id) in enumerate(own) if lost.get(visit_id)}
@@ -91,7 +91,9 @@ def _lost(tx: Transaction, spans: list[VisitSpan]) -> Iterator[tuple[int, Stretc
 def _spans(tx: Transaction, *conditions: ColumnElement[bool] | TextClause) -> list[VisitSpan]:
     query = select(VisitRow.opened_at, VisitRow.id, func.coalesce(_LAST_MS, 0), VisitRow.unit_id).join(Lease)
     spans = []
-    for opened_at, visit_id, last_ms, unit_id in tx.connection().execute(query.where(*conditions, _COUNTS)):
+    for opened_at, visit_id, last_ms, unit_id in tx.connection().execute(
+        query.where(*conditions, NOT_REFUSED)
+    ):
         if opened_at is not None:
             start = round(opened_at.timestamp() * 1000)
             spans.append(VisitSpan(start, visit_id, start + last_ms, unit_id))
